@@ -19,8 +19,9 @@ fn half_of_all_arrangements_of_tiles_are_reached() {
 }
 
 #[test]
+#[ignore = "needs STATEWALK_DATA"]
 fn known_layers_are_reproduced() {
-    let Some(table) = data("bfs-layers.tsv") else { return };
+    let table = data("bfs-layers.tsv");
     for (row, config) in
         [("inverso", "inverso"), ("8puzzle-corner-blank", "tiles"), ("lightsout-5x5", "lights-out")]
     {

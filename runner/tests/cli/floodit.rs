@@ -91,6 +91,7 @@ fn bad_boards_are_refused_with_file_and_line() {
 }
 
 #[test]
+#[ignore = "needs STATEWALK_DATA"]
 fn the_published_optima() {
     let sets = [
         ("floodit-optimal", "pc19", 1000),
@@ -104,12 +105,12 @@ fn the_published_optima() {
         ("floodit-optimal --set puzzle.start=centre", "floodtest-1000", 20),
     ];
     for (config, set, count) in sets {
-        let Some(boards) = data(&format!("floodit/{set}.txt")) else { return };
+        let boards = data(&format!("floodit/{set}.txt"));
         let lines = boards.lines().count() / 1000 * count;
         let boards: String = boards.split_inclusive('\n').take(lines).collect();
-        let known = data(&format!("floodit/{set}.optimal")).unwrap();
+        let known = data(&format!("floodit/{set}.optimal"));
         let known: Vec<u64> = known.lines().take(count).map(|line| line.parse().unwrap()).collect();
         assert_eq!(optima(config, &boards), known, "{config} on {set}");
     }
-    assert_eq!(optima("floodit-ida-star", &data("floodit/judge-sample.in").unwrap()), [19]);
+    assert_eq!(optima("floodit-ida-star", &data("floodit/judge-sample.in")), [19]);
 }

@@ -11,10 +11,11 @@ const MAP: &str = "type octile\nheight 3\nwidth 4\nmap\n....\n.@@.\n....\n";
 const SCENARIO: &str = "version 1\n0\tmaps/a b.map\t4\t3\t0\t0\t3\t2\t5\n";
 
 #[test]
+#[ignore = "needs STATEWALK_DATA"]
 fn every_published_query_has_its_length() {
     for (name, step) in [("arena.map", 1), ("maze512-32-9.map", 20)] {
-        let Some(map) = data(&format!("grid/{name}")) else { return };
-        let scenario = data(&format!("grid/{name}.scen")).unwrap();
+        let map = data(&format!("grid/{name}"));
+        let scenario = data(&format!("grid/{name}.scen"));
         let scenario = String::from_iter(scenario.split_inclusive('\n').step_by(step));
         let records = Folder::new()
             .with(name, map)

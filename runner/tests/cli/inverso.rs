@@ -29,10 +29,9 @@ fn every_board_gets_the_first_of_its_shortest_click_sets() {
 }
 
 #[test]
+#[ignore = "needs STATEWALK_DATA"]
 fn the_judges_accepted_answers() {
-    let Some((input, accepted)) = data("inverso/all512.in").zip(data("inverso/all512.out")) else {
-        return;
-    };
+    let (input, accepted) = (data("inverso/all512.in"), data("inverso/all512.out"));
     assert_eq!(run("solve inverso", &input).ok(), accepted);
 }
 

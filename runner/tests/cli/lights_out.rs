@@ -78,12 +78,13 @@ fn each_mistake_is_named_with_its_line() {
 }
 
 #[test]
+#[ignore = "needs STATEWALK_DATA"]
 fn game_ids_give_their_known_optima() {
-    let Some(games) = data("lights-out/game-ids.txt") else { return };
+    let games = data("lights-out/game-ids.txt");
     let records = run("solve lights-out --json", &games).records();
     assert!(records.iter().all(|record| record["status"] == "optimal"));
     let costs: Vec<String> = records.iter().map(|record| record["cost"].to_string()).collect();
-    assert_eq!(costs, data("lights-out/game-ids.optimal").unwrap().lines().collect::<Vec<_>>());
+    assert_eq!(costs, data("lights-out/game-ids.optimal").lines().collect::<Vec<_>>());
 }
 
 #[test]

@@ -3,8 +3,9 @@
 use crate::support::{data, run};
 
 #[test]
+#[ignore = "needs STATEWALK_DATA"]
 fn explore_gives_the_published_counts() {
-    let Some(table) = data("bfs-layers.tsv") else { return };
+    let table = data("bfs-layers.tsv");
     for size in 7..=9 {
         let row = table.lines().find(|row| row.starts_with(&format!("pancake-{size}\t"))).unwrap();
         let layers = run(&format!("explore pancake --set puzzle.size={size}"), "").ok();

@@ -94,12 +94,8 @@ impl Ran {
     }
 }
 
-/// The text of a file of known answers, or `None` after saying that the test is skipped.
-pub fn data(name: &str) -> Option<String> {
-    let Some(folder) = std::env::var_os("STATEWALK_DATA") else {
-        // Written directly, since the test harness hides what `eprintln!` prints.
-        _ = writeln!(std::io::stderr(), "skipped {name}: STATEWALK_DATA is not set");
-        return None;
-    };
-    Some(fs::read_to_string(PathBuf::from(folder).join(name)).unwrap())
+/// The text of a file of known answers, for a test marked `#[ignore = "needs STATEWALK_DATA"]`.
+pub fn data(name: &str) -> String {
+    let folder = std::env::var_os("STATEWALK_DATA").expect("STATEWALK_DATA names the data folder");
+    fs::read_to_string(PathBuf::from(folder).join(name)).unwrap()
 }

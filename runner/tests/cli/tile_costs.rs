@@ -52,8 +52,9 @@ fn every_heuristic_follows_the_costs() {
 }
 
 #[test]
+#[ignore = "needs STATEWALK_DATA"]
 fn budgeted_tree_search_finds_the_costs_that_hog2_does() {
-    let Some(boards) = data("tiles/korf100.txt") else { return };
+    let boards = data("tiles/korf100.txt");
     let solve = |number: usize, keys: &str| {
         let board = boards.lines().nth(number - 1).unwrap();
         run(&format!("solve tiles-manhattan --json --threads 1 {keys}"), board).records().remove(0)

@@ -118,12 +118,13 @@ fn an_easy_board_waits_for_no_large_table() {
 }
 
 #[test]
+#[ignore = "needs STATEWALK_DATA"]
 fn known_optima_are_found() {
     for (set, count) in [("korf100", 12), ("game-ids", usize::MAX)] {
-        let Some(boards) = data(&format!("tiles/{set}.txt")) else { return };
+        let boards = data(&format!("tiles/{set}.txt"));
         let boards: Vec<&str> = boards.lines().take(count).collect();
         let records = run("solve tiles --json", &boards.join("\n")).records();
-        let optima = data(&format!("tiles/{set}.optimal")).unwrap();
+        let optima = data(&format!("tiles/{set}.optimal"));
         assert_eq!(records.len(), boards.len());
         for (record, optimum) in records.iter().zip(optima.lines()) {
             assert_eq!(

@@ -89,10 +89,11 @@ fn exact_engines_and_counts_agree_with_brute_force() {
 }
 
 #[test]
+#[ignore = "needs STATEWALK_DATA"]
 fn the_published_optima_are_found() {
-    let Some(optima) = data("tsptw/optimal-travel-time.tsv") else { return };
+    let optima = data("tsptw/optimal-travel-time.tsv");
     for (name, optimum) in optima.lines().filter_map(|line| line.split_once('\t')) {
-        let text = data(&format!("tsptw/{name}")).unwrap();
+        let text = data(&format!("tsptw/{name}"));
         let record = &run("solve tsptw --json --time-limit none", &text).records()[0];
         let value = format!("{:.4}", record["value"].as_f64().unwrap());
         assert_eq!((&*value, record["status"].as_str()), (optimum, Some("optimal")), "{name}");

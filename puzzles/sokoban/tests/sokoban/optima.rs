@@ -2,7 +2,6 @@
 
 use std::{
     collections::{HashSet, VecDeque},
-    io::Write,
     path::PathBuf,
 };
 
@@ -130,11 +129,10 @@ fn what_is_walled_off_must_be_solved_already() {
 }
 
 #[test]
+#[ignore = "needs STATEWALK_DATA"]
 fn microban_has_its_known_optima() {
-    let Some(folder) = std::env::var_os("STATEWALK_DATA").map(PathBuf::from) else {
-        // Written directly, since the test harness hides what `eprintln!` prints.
-        return writeln!(std::io::stderr(), "skipped Microban: STATEWALK_DATA is not set").unwrap();
-    };
+    let folder = std::env::var_os("STATEWALK_DATA").expect("STATEWALK_DATA names the data folder");
+    let folder = PathBuf::from(folder);
     let text = |name| std::fs::read_to_string(folder.join("sokoban").join(name)).unwrap();
     let levels = read(&text("microban.xsb"));
     assert_eq!(levels.len(), 155);

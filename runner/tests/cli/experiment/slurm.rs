@@ -2,7 +2,7 @@
 
 use std::{
     fs,
-    io::{BufRead, BufReader, Write},
+    io::{BufRead, BufReader},
     os::unix::process::CommandExt,
     process::Command,
     time::Duration,
@@ -32,12 +32,10 @@ fn wait_for(job: &str) {
 
 /// The cluster is small, so these take turns on it.
 #[test]
+#[ignore = "needs the Slurm that .ci/slurm starts"]
 fn on_the_real_slurm() {
-    if std::env::var_os("STATEWALK_SLURM").is_none() {
-        // Written directly, since the test harness hides what `eprintln!` prints.
-        writeln!(std::io::stderr(), "skipped Slurm: run `.ci/slurm cargo test` for it").unwrap();
-        return;
-    }
+    // It fills the queue, so it must not reach a cluster that people work on.
+    assert!(std::env::var_os("STATEWALK_SLURM").is_some(), "run this test under .ci/slurm");
     results_are_the_same_also_after_cancelled_tasks();
     slurm_gets_the_memory_and_the_throttle_and_a_test_queues_nothing();
     a_suspended_task_stores_no_timeout_and_a_requeued_one_is_not_submitted_again();

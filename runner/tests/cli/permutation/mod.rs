@@ -28,21 +28,23 @@ fn the_shipped_definitions_have_the_published_layers() {
 }
 
 #[test]
+#[ignore = "needs STATEWALK_DATA"]
 fn known_optima_are_found() {
-    let Some(scrambles) = data("permutation/3x3x3-12.txt") else { return };
-    let optima = data("permutation/3x3x3-12.optimal").unwrap();
+    let scrambles = data("permutation/3x3x3-12.txt");
+    let optima = data("permutation/3x3x3-12.optimal");
     let optima: Vec<u64> = optima.lines().map(|line| line.parse().unwrap()).collect();
     assert_eq!(costs(&Folder::new(), "solve cube", &scrambles), optima);
 }
 
 #[test]
+#[ignore = "needs STATEWALK_DATA"]
 fn the_two_formats_of_a_definition_agree() {
     // The two definitions of the Pyraminx turn different layers, but the same tips.
     for (name, moves) in
         [("2x2x2", ["'U','R'"; 2]), ("pyraminx", ["'FRD','FDL','DRL'", "'u','l','r'"])]
     {
-        let Some(tws) = data(&format!("permutation/{name}.tws")) else { return };
-        let json = data(&format!("permutation/{name}.kpuzzle.json")).unwrap();
+        let tws = data(&format!("permutation/{name}.tws"));
+        let json = data(&format!("permutation/{name}.kpuzzle.json"));
         let folder = Folder::new().with("d.tws", tws).with("d.json", json);
         let [tws, json] = [("d.tws", moves[0]), ("d.json", moves[1])].map(|(file, moves)| {
             let keys = format!("--set puzzle.definition={file} --set puzzle.moves=[{moves}]");
