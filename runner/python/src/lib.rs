@@ -36,15 +36,14 @@ fn json(value: &impl serde::Serialize) -> String {
 
 /// Runs a command, and gives its exit status.
 #[pyfunction]
-fn main(py: Python, words: Vec<PathBuf>, code: PathBuf, arguments: Vec<OsString>) -> u8 {
-    py.detach(|| host::main(&SHIPPED, Program { words, code }, arguments))
+fn main(py: Python, words: Vec<PathBuf>, arguments: Vec<OsString>) -> u8 {
+    py.detach(|| host::main(&SHIPPED, Program { words }, arguments))
 }
 
 /// The records of an experiment's folder, and the notes on them.
 #[pyfunction]
-fn export(py: Python, words: Vec<PathBuf>, code: PathBuf, folder: PathBuf) -> PyResult<String> {
-    py.detach(|| host::export(&folder, Program { words, code }).map(|it| json(&it)))
-        .map_err(refusal)
+fn export(py: Python, words: Vec<PathBuf>, folder: PathBuf) -> PyResult<String> {
+    py.detach(|| host::export(&folder, Program { words }).map(|it| json(&it))).map_err(refusal)
 }
 
 #[pymodule]

@@ -12,7 +12,7 @@ def main() -> int:
     # Python's handler would hold Ctrl-C back until the command has ended.
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
-    return _native.main(*program(), ["statewalk", *sys.argv[1:]])
+    return _native.main(program(), ["statewalk", *sys.argv[1:]])
 
 
 if __name__ == "__main__":

@@ -11,8 +11,6 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from statewalk import _native
-
 Config: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
 Input: TypeAlias = str | os.PathLike[str] | Iterable[Any]
 Time: TypeAlias = float | str | timedelta
@@ -20,9 +18,9 @@ Time: TypeAlias = float | str | timedelta
 _FILE_NAME = re.compile(r"[^\n]*\w\.[A-Za-z][A-Za-z0-9]+")
 
 
-def program() -> tuple[list[str], str]:
-    """The words that start the command again, and the file of its code."""
-    return [sys.executable, str(Path(__file__).with_name("__main__.py"))], _native.__file__
+def program() -> list[str]:
+    """The words that start the command again."""
+    return [sys.executable, str(Path(__file__).with_name("__main__.py"))]
 
 
 def as_json(tables: Mapping[str, Any]) -> str:

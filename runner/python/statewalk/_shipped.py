@@ -236,7 +236,7 @@ def explore(
 
 def load_experiment(folder: str | os.PathLike[str]) -> list[dict[str, Any]]:
     """The records of ``statewalk experiment export --json``, for ``pandas.json_normalize``."""
-    records, notes = json.loads(_native.export(*program(), folder))
+    records, notes = json.loads(_native.export(program(), folder))
     for note in notes:
         _LOG.info("%s", note)
     return list(records)

@@ -3,14 +3,14 @@
 use serde::{Deserialize, Serialize};
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
-use crate::{experiment::digest, failure::Failure, process::program::Program};
+use crate::{failure::Failure, process::program};
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Origin {
     pub(crate) version: String,
     /// The commit of statewalk's source, where it was built from a checkout.
     pub(crate) revision: Option<String>,
-    /// The digest of the executable, which also covers plugins, edits and compiler flags.
+    /// The [identity](program::identity) of the program.
     pub(crate) build: String,
     pub(crate) cpu: String,
     pub(crate) host: String,
@@ -18,14 +18,13 @@ pub(crate) struct Origin {
 
 impl Origin {
     pub(crate) fn current() -> Result<Self, Failure> {
-        let program = Program::own()?.code;
         let cpus = RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing());
         let system = System::new_with_specifics(cpus).ok();
         let cpu = system.as_ref().and_then(|system| system.cpus().first());
         Ok(Self {
             version: env!("CARGO_PKG_VERSION").to_owned(),
             revision: option_env!("STATEWALK_REVISION").map(str::to_owned),
-            build: digest(std::fs::read(&program).map_err(super::at(&program))?),
+            build: program::identity()?.to_owned(),
             cpu: cpu.map_or("", |cpu| cpu.brand().trim()).to_owned(),
             host: host(),
         })

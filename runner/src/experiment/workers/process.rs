@@ -26,7 +26,7 @@ pub(super) struct Process(Child);
 
 impl Process {
     pub(super) fn spawn(worker: usize, events: Sender<Event>) -> Result<Self, Failure> {
-        let Program { words, .. } = Program::own()?;
+        let Program { words } = Program::own()?;
         let spawn = || -> io::Result<Self> {
             let (output, input) = io::pipe()?;
             let mut command = Command::new(&words[0]);
