@@ -1,13 +1,16 @@
 //! The moves of a search: the powers of the definition's moves that the metric counts as one.
 
-use std::collections::HashMap;
+use std::{
+    collections::HashMap,
+    hash::{BuildHasher, RandomState},
+};
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 use statewalk_core::plugin::{KeyError, input::quoted};
 
 use crate::{
-    algorithm::{Step, check_length, repeated},
+    algorithm::Step,
     definition::{Definition, Move, Role},
     permutation::Permutation,
 };
@@ -33,7 +36,9 @@ pub(crate) struct Actions {
     pub(crate) inverses: Vec<u16>,
     /// Those of which all others are powers.
     pub(crate) generators: Vec<u16>,
-    by_effect: HashMap<Permutation, u16>,
+    /// The actions by the hashes of their effects, which are too large to keep twice.
+    by_hash: HashMap<u64, Vec<u16>>,
+    hasher: RandomState,
 }
 
 impl Actions {
@@ -81,55 +86,26 @@ impl Actions {
                 }
                 actions.names.push(power_name(definition, (number, count * stride)));
                 actions.steps.push((number, count * stride));
-                actions.by_effect.insert(effect.clone(), actions.effects.len() as u16);
+                let alike = actions.by_hash.entry(actions.hasher.hash_one(&effect)).or_default();
+                alike.push(actions.effects.len() as u16);
                 actions.effects.push(effect);
             }
             actions
                 .generators
                 .extend((usize::from(first) < actions.effects.len()).then_some(first));
         }
-        actions.inverses =
-            actions.effects.iter().map(|it| actions.by_effect[&it.inverse()]).collect();
+        let inverse = |it: &Permutation| actions.find(&it.inverse()).expect("powers come in pairs");
+        actions.inverses = actions.effects.iter().map(inverse).collect();
         Ok(actions)
     }
 
     pub(crate) fn find(&self, effect: &Permutation) -> Option<u16> {
-        self.by_effect.get(effect).copied()
+        let alike = self.by_hash.get(&self.hasher.hash_one(effect))?;
+        alike.iter().copied().find(|&action| self.effects[usize::from(action)] == *effect)
     }
 
     pub(crate) fn generator_effects(&self) -> impl Iterator<Item = &Permutation> + Clone {
         self.generators.iter().map(|&action| &self.effects[usize::from(action)])
-    }
-
-    /// The actions that `steps` come to. A rotation costs nothing, and renames the moves after it.
-    pub(crate) fn spell(
-        &self,
-        definition: &Definition,
-        steps: &[Step],
-    ) -> Result<Vec<u16>, String> {
-        let (mut frame, mut actions, mut taken) = (definition.identity(), Vec::new(), 0);
-        let mut waiting: Vec<Step> = steps.iter().rev().copied().collect();
-        while let Some((number, count)) = waiting.pop() {
-            let Move { name, effect, role } = &definition.moves[number];
-            let whole = effect.power(count);
-            let action = |effect: &Permutation| self.find(&effect.within(&frame));
-            match (action(&whole), role) {
-                (_, Role::Rotation) if !self.names.contains(name) => frame = frame.then(&whole),
-                (Some(action), _) => actions.push(action),
-                _ if whole.is_identity() => {}
-                (None, Role::Alias(steps)) => waiting.extend(repeated(steps, count)?.iter().rev()),
-                (None, _) => {
-                    let name = quoted(&power_name(definition, (number, count)));
-                    let action = action(&effect.power(count.signum()));
-                    let action =
-                        action.ok_or_else(|| format!("{name} is not among the moves in use"))?;
-                    actions.extend(std::iter::repeat_n(action, count.unsigned_abs() as usize));
-                }
-            }
-            taken += 1;
-            check_length(actions.len().max(taken + waiting.len()))?;
-        }
-        Ok(actions)
     }
 }
 
@@ -150,7 +126,10 @@ pub(crate) fn power_name(definition: &Definition, step @ (number, count): Step) 
     let ending = digits + if count < 0 { "'" } else { "" };
     let plain = format!("{name}{ending}");
     // The square of `A1` must not be taken for a move `A12`.
-    if definition.names.parse(&plain) == Ok(vec![step]) {
+    let means_it = |read: Vec<Step>| {
+        read == [step] || read.len() == 1 && definition.effect(&read) == definition.effect(&[step])
+    };
+    if definition.names.parse(&plain).is_ok_and(means_it) {
         plain
     } else {
         format!("({name}){ending}")

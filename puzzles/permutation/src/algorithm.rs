@@ -25,7 +25,8 @@ impl Names {
     /// Gives `name` the next number.
     pub(crate) fn add(&mut self, name: &str) -> Result<(), String> {
         let is_plain = |it: char| it.is_alphanumeric() || "_-+*/".contains(it);
-        if name.is_empty() || name.len() > Self::MAX_LENGTH || !name.chars().all(is_plain) {
+        let bare = name.strip_suffix('\'').unwrap_or(name);
+        if bare.is_empty() || name.len() > Self::MAX_LENGTH || !bare.chars().all(is_plain) {
             let rule = format!("use up to {} letters, digits and _-+*/", Self::MAX_LENGTH);
             return Err(format!("{} cannot name a move: {rule}", quoted(name)));
         }

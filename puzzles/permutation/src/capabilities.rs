@@ -1,6 +1,6 @@
 //! What core derives heuristics and symmetry reduction from.
 
-use statewalk_core::{Backward, Piece, Pieces, Symmetry};
+use statewalk_core::{Backward, Piece, Pieces, Puzzle, Symmetry};
 
 use crate::{
     Scrambled, Stickers,
@@ -10,11 +10,13 @@ use crate::{
 
 impl<S: Stickers> Backward<S> for Scrambled<S> {
     fn goals(&self) -> impl Iterator<Item = S> {
-        std::iter::once(self.goal.clone())
+        std::iter::once(&self.goal).chain(&self.further_goals).cloned()
     }
 
     fn rules_name(&self) -> Option<String> {
-        Some(format!("permutation {:016x}", self.model.digest))
+        // A table holds hashes of classes or of states, and each type of state hashes its own way.
+        let hashed = if self.symmetry().is_some() { "classes" } else { "states" };
+        Some(format!("permutation {:032x}, {} {hashed}", self.model.digest, S::NAME))
     }
 }
 
@@ -62,7 +64,7 @@ impl<S: Stickers> Symmetry<S> for Scrambled<S> {
 
 impl<S: Stickers> Pieces<S> for Scrambled<S> {
     fn list(&self) -> Vec<Piece> {
-        let sets = self.model.definition.layout.sets.iter().enumerate();
+        let sets = self.model.sets_in_play().enumerate();
         let pieces = sets.flat_map(|(orbit, set)| {
             let piece = Piece::new(set.slots.len()).in_orbit(orbit);
             let unturned = set.colours.iter().filter(|it| it.orientation == 0);
@@ -82,7 +84,8 @@ impl<S: Stickers> Pieces<S> for Scrambled<S> {
     fn forget(&self, state: &mut S, piece: usize) {
         let layout = &self.model.definition.layout;
         for (sticker, colour) in state.as_mut()[..layout.len()].iter_mut().enumerate() {
-            let owner = self.model.pieces[layout.set_number(sticker)].get(usize::from(*colour));
+            let pieces = self.model.pieces.get(layout.set_number(sticker));
+            let owner = pieces.and_then(|it| it.get(usize::from(*colour)));
             if owner == Some(&(piece as u8)) {
                 *colour = FORGOTTEN;
             }

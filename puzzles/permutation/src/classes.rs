@@ -38,16 +38,20 @@ struct Symmetry {
 impl Classes {
     /// The most symmetries for which there are lanes.
     pub(crate) fn most(layout: &Layout) -> usize {
-        let rows: usize = layout.sets.iter().map(|set| set.slots.len() * set.colours.len()).sum();
-        (MAX_TABLE_BYTES / rows.max(1)).clamp(WIDTH, WIDTH * MAX_VECTORS) / 2
+        (MAX_TABLE_BYTES / row_count(layout).max(1)).clamp(WIDTH, WIDTH * MAX_VECTORS) / 2
     }
 
-    /// Nothing, if every class would be one position.
-    pub(crate) fn new(layout: &Layout, group: Vec<Permutation>) -> Option<Self> {
-        let has_inverses = layout.sets.iter().all(|set| set.has_distinct_stickers());
+    /// The classes of positions that differ in the first `slots` only. Nothing, if every class would
+    /// be one position, or if the puzzle is too large for the table.
+    pub(crate) fn new(
+        layout: &Layout,
+        slots: usize,
+        group: Vec<Permutation>,
+        has_inverses: bool,
+    ) -> Option<Self> {
         let (count, solved) = (group.len(), layout.spread(&layout.solved));
         let images = count * (1 + usize::from(has_inverses));
-        if images == 1 {
+        if images == 1 || row_count(layout) * WIDTH > MAX_TABLE_BYTES {
             return None;
         }
         let symmetry = |sources: Permutation| {
@@ -59,7 +63,7 @@ impl Classes {
             Symmetry { sources, colours }
         };
         let (mut first_rows, mut rows) = (Vec::new(), Vec::new());
-        for slot in 0..layout.solved.len() {
+        for slot in 0..slots {
             first_rows.push(rows.len() as u32);
             rows.extend((0..layout.set_of(slot).colours.len() as u8).map(|colour| (slot, colour)));
         }
@@ -173,6 +177,10 @@ impl Classes {
         }
         sums
     }
+}
+
+fn row_count(layout: &Layout) -> usize {
+    layout.sets.iter().map(|set| set.slots.len() * set.colours.len()).sum()
 }
 
 /// Three numbers that look random, and whose sums over lanes tell nothing of each other.

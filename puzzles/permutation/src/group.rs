@@ -23,35 +23,52 @@ enum Task {
     Cover { level: usize, coset: usize, generator: usize },
 }
 
+#[derive(Default)]
+struct Effort {
+    /// Stickers moved.
+    work: usize,
+    /// Lists that have an entry for each sticker.
+    kept: usize,
+}
+
 impl Group {
-    /// About a second, in stickers moved.
-    const MAX_WORK: usize = 2_000_000_000;
-    /// Counting so much for a sticker that is kept holds the chain to about 60 MB.
-    const WORK_TO_KEEP: usize = 128;
+    // The chain is found before a search has its clock and its memory, so it must need too little
+    // of either to matter.
+    /// Some tens of milliseconds, in stickers moved.
+    const MAX_WORK: usize = 60_000_000;
+    const MAX_BYTES: usize = 4 << 20;
 
     /// The group that `generators` generate on `size` stickers, unless it is too large to find.
-    pub(crate) fn new(size: usize, generators: Vec<Permutation>) -> Option<Self> {
+    pub(crate) fn new(size: usize, generators: impl Iterator<Item = Permutation>) -> Option<Self> {
         let mut group = Self { levels: (0..size).map(|_| Level::default()).collect() };
-        let mut tasks: Vec<_> = generators.into_iter().map(|it| Task::Include(0, it)).collect();
-        let mut work = 0;
+        let mut effort = Effort::default();
+        for generator in generators {
+            group.include(generator, &mut effort)?;
+        }
+        Some(group)
+    }
+
+    fn include(&mut self, generator: Permutation, effort: &mut Effort) -> Option<()> {
+        let (size, mut tasks) = (self.levels.len(), vec![Task::Include(0, generator)]);
         while let Some(task) = tasks.pop() {
             match task {
-                Task::Include(level, element) if !group.sifts(level, &element, &mut work) => {
-                    let own = &mut group.levels[level];
+                Task::Include(level, element) if !self.sifts(level, &element, &mut effort.work) => {
+                    let own = &mut self.levels[level];
                     if own.transversal.is_empty() {
                         own.by_sticker = vec![0; size];
                         own.add(level, Permutation::identity(size));
+                        effort.kept += 3;
                     }
                     let (generator, cosets) = (own.generators.len(), 0..own.transversal.len());
                     tasks.extend(cosets.map(|coset| Task::Cover { level, coset, generator }));
                     own.generators.push(element);
-                    work += Self::WORK_TO_KEEP * size;
+                    effort.kept += 1;
                 }
                 Task::Include(..) => {}
                 Task::Cover { level, coset, generator } => {
-                    let own = &mut group.levels[level];
+                    let own = &mut self.levels[level];
                     let product = own.generators[generator].then(&own.transversal[coset].0);
-                    work += 2 * size;
+                    effort.work += 2 * size;
                     if let Some(undoing) = own.undoing(product[level]) {
                         tasks.push(Task::Include(level + 1, undoing.then(&product)));
                         continue;
@@ -63,12 +80,13 @@ impl Group {
                         generator,
                     }));
                     own.add(level, product);
-                    work += Self::WORK_TO_KEEP * size;
+                    effort.kept += 2;
                 }
             }
-            (work < Self::MAX_WORK).then_some(())?;
+            let bytes = effort.kept * size * size_of::<u16>() + tasks.len() * size_of::<Task>();
+            (effort.work < Self::MAX_WORK && bytes < Self::MAX_BYTES).then_some(())?;
         }
-        Some(group)
+        Some(())
     }
 
     pub(crate) fn contains(&self, element: &Permutation) -> bool {
@@ -77,6 +95,7 @@ impl Group {
 
     fn sifts(&self, first: usize, element: &Permutation, work: &mut usize) -> bool {
         let mut rest = element.clone();
+        *work += rest.0.len();
         for (place, level) in self.levels.iter().enumerate().skip(first) {
             if usize::from(rest[place]) != place {
                 let Some(undoing) = level.undoing(rest[place]) else { return false };

@@ -25,6 +25,7 @@ mod stickers;
 mod definition;
 
 mod actions;
+mod orientations;
 mod positions;
 
 mod reach;
@@ -34,6 +35,7 @@ mod classes;
 
 mod model;
 
+mod answers;
 mod rules;
 
 mod capabilities;

@@ -6,27 +6,35 @@ use crate::{
     actions::{Actions, Metric},
     classes::Classes,
     definition::Definition,
+    orientations,
     permutation::Permutation,
     positions::Position,
     reach::Reach,
-    stickers::{Layout, Occupant},
+    stickers::{Layout, Occupant, Set},
     symmetries,
 };
 
 pub struct Model {
     pub(crate) definition: Definition,
     pub(crate) actions: Actions,
+    /// The ways in which it may be held when it is solved, with the identity first.
+    pub(crate) rotations: Vec<Permutation>,
+    /// Those of them that the actions can bring about.
+    pub(crate) goals: Vec<Permutation>,
+    /// All slots, or all but a cube's centres if no action moves those. Searches then ignore them.
+    pub(crate) slots_in_play: usize,
     pub(crate) classes: Option<Classes>,
     /// Whether `classes` hold for positions that cannot be solved, too.
     pub(crate) is_symmetric_everywhere: bool,
     reach: Reach,
     /// Tables are cached under it.
-    pub(crate) digest: u64,
+    pub(crate) digest: u128,
     /// For each action, if the puzzle [is small](Self::is_small).
     pub(crate) shuffles: Vec<Shuffle>,
     /// For each action, swaps of stickers that have its effect.
     pub(crate) swaps: Vec<Vec<[u16; 2]>>,
-    /// For each set and colour, the number of its piece. Empty unless the pieces can be told apart.
+    /// For each set in play and each colour, the number of its piece. Empty unless the pieces can be
+    /// told apart.
     pub(crate) pieces: Vec<Vec<u8>>,
 }
 
@@ -41,47 +49,43 @@ impl Model {
         moves: &[String],
     ) -> Result<Self, KeyError> {
         let (layout, actions) = (&definition.layout, Actions::new(&definition, metric, moves)?);
-        let (group, is_symmetric_everywhere) =
-            symmetries::find(&definition, &actions, Classes::most(layout));
-        let classes = Classes::new(layout, group);
-        let swaps = |effect: &Permutation| {
-            effect
-                .cycles()
-                .iter()
-                .flat_map(|cycle| cycle.windows(2).map(|it| [it[0], it[1]]))
-                .collect()
+        let reach = Reach::new(layout, &actions);
+        let rotations = orientations::rotations(&definition);
+        let is_within_reach = |rotation: &&Permutation| {
+            let turned = rotation.rearranged(&layout.spread(&layout.solved));
+            rotation.is_identity() || reach.of(layout, &actions, &turned) != Solvability::Unsolvable
         };
-        let swaps = actions.effects.iter().map(swaps).collect();
+        let goals: Vec<_> = rotations.iter().filter(is_within_reach).cloned().collect();
 
-        let (mut pieces, mut count) = (Vec::new(), 0);
-        for set in &layout.sets {
-            let piece = |it: &Occupant| {
-                count += usize::from(it.orientation == 0);
-                (count - 1) as u8
-            };
-            pieces.push(set.colours.iter().map(piece).collect());
-        }
-        if count < layout.solved.len() || count > Self::MAX_PIECES {
-            pieces.clear();
-        }
+        let is_still = |slot| actions.generator_effects().all(|it| usize::from(it[slot]) == slot);
+        let still_centres = definition.centres().filter(|set| set.slots.clone().all(is_still));
+        let slots_in_play = still_centres.map_or(layout.solved.len(), |set| set.slots.start);
 
-        let (reach, digest, shuffles) = (Reach::default(), digest(layout, &actions), Vec::new());
+        let (mut group, is_symmetric_everywhere) =
+            symmetries::find(&definition, &actions, Classes::most(layout));
+        group.retain(|symmetry| goals.iter().all(|goal| goals.contains(&goal.within(symmetry))));
+        // A position is as far from the goals as its inverse, if every goal has the same moves.
+        let keeps_actions = |goal: &Permutation| {
+            actions.generator_effects().all(|it| actions.find(&it.within(goal)).is_some())
+        };
+        let merges_inverses =
+            layout.sets.iter().all(Set::has_distinct_stickers) && goals.iter().all(keeps_actions);
+
         let mut model = Self {
+            digest: digest(layout, slots_in_play, [&actions.effects, &goals, &group]),
+            classes: Classes::new(layout, slots_in_play, group, merges_inverses),
+            shuffles: Vec::new(),
+            swaps: actions.effects.iter().map(swaps).collect(),
+            pieces: Vec::new(),
             definition,
             actions,
-            classes,
+            rotations,
+            goals,
+            slots_in_play,
             is_symmetric_everywhere,
             reach,
-            digest,
-            shuffles,
-            swaps,
-            pieces,
         };
-        let shuffle = |effect: &Permutation| {
-            Shuffle::new(std::array::from_fn(|at| {
-                effect.0.get(at).map_or(at as u8, |&it| it as u8)
-            }))
-        };
+        model.pieces = model.numbered_pieces();
         if model.is_small() {
             model.shuffles = model.actions.effects.iter().map(shuffle).collect();
         }
@@ -93,26 +97,78 @@ impl Model {
         layout.len() <= Self::SMALL_STICKERS && layout.solved.len() <= Self::SMALL_SLOTS
     }
 
-    pub(crate) fn solvability(&self, position: &Position) -> Solvability {
+    pub(crate) fn sets_in_play(&self) -> impl Iterator<Item = &Set> {
+        self.definition.layout.sets.iter().filter(|set| set.slots.start < self.slots_in_play)
+    }
+
+    fn numbered_pieces(&self) -> Vec<Vec<u8>> {
+        let (mut pieces, mut count) = (Vec::new(), 0);
+        for set in self.sets_in_play() {
+            let piece = |it: &Occupant| {
+                count += usize::from(it.orientation == 0);
+                (count - 1) as u8
+            };
+            pieces.push(set.colours.iter().map(piece).collect());
+        }
+        if count == self.slots_in_play && count <= Self::MAX_PIECES { pieces } else { Vec::new() }
+    }
+
+    /// The colours with which a search of `position` starts, and whether it can succeed.
+    pub(crate) fn start(&self, position: &Position) -> (Vec<u8>, Solvability) {
         let is_action = |&(number, count): &(usize, i32)| {
             let effect = &self.definition.moves[number].effect;
             self.actions.find(effect).or_else(|| self.actions.find(&effect.power(count))).is_some()
         };
-        match &position.scramble {
-            Some(steps) if steps.iter().all(is_action) => Solvability::Solvable,
-            _ => self.reach.of(&self.definition.layout, &self.actions, &position.colours),
+        if position.scramble.as_ref().is_some_and(|steps| steps.iter().all(is_action)) {
+            return (position.colours.clone(), Solvability::Solvable);
         }
+        let (layout, still) = (&self.definition.layout, self.slots_in_play..);
+        let mut first = None;
+        for rotation in &self.rotations {
+            let colours = orientations::recoloured(layout, &position.colours, rotation);
+            if colours[still.clone()] != layout.solved[still.clone()] {
+                continue;
+            }
+            match self.reach.of(layout, &self.actions, &colours) {
+                Solvability::Unsolvable => first = first.or(Some(colours)),
+                solvability => return (colours, solvability),
+            }
+        }
+        (first.unwrap_or_else(|| position.colours.clone()), Solvability::Unsolvable)
     }
 }
 
-/// FNV-1a of all that distances depend on.
-fn digest(layout: &Layout, actions: &Actions) -> u64 {
-    let sizes =
-        layout.sets.iter().flat_map(|set| [set.slots.len() as u16, set.orientations as u16]);
-    let solved = layout.spread(&layout.solved).into_iter().map(u16::from);
-    let effects = actions.effects.iter().flat_map(|effect| effect.0.iter().copied());
-    let bytes = sizes.chain(solved).chain(effects).flat_map(u16::to_le_bytes);
-    bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
-        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
-    })
+fn swaps(effect: &Permutation) -> Vec<[u16; 2]> {
+    let cycles = effect.cycles();
+    let mut swaps: Vec<_> =
+        cycles.iter().flat_map(|cycle| cycle.windows(2).map(|it| [it[0], it[1]])).collect();
+    swaps.shrink_to_fit();
+    swaps
+}
+
+fn shuffle(effect: &Permutation) -> Shuffle {
+    Shuffle::new(std::array::from_fn(|at| effect.0.get(at).map_or(at as u8, |&it| it as u8)))
+}
+
+/// FNV-1a of all that a table depends on: the pieces, and the lists of actions, goals and
+/// symmetries. Each list follows its length, so that no two puzzles give the same numbers.
+fn digest(layout: &Layout, slots_in_play: usize, lists: [&[Permutation]; 3]) -> u128 {
+    let mut hash: u128 = 0x6c62_272e_07bb_0142_62b8_2175_6295_c58d;
+    let mut add = |number: usize| {
+        for byte in (number as u16).to_le_bytes() {
+            hash = (hash ^ u128::from(byte)).wrapping_mul(1 << 88 | 0x13b);
+        }
+    };
+    add(slots_in_play);
+    add(layout.sets.len());
+    for set in &layout.sets {
+        add(set.slots.len());
+        add(set.orientations);
+    }
+    layout.spread(&layout.solved).into_iter().for_each(|colour| add(colour.into()));
+    for list in lists {
+        add(list.len());
+        list.iter().flat_map(|it| &it.0).for_each(|&sticker| add(sticker.into()));
+    }
+    hash
 }

@@ -1,12 +1,15 @@
 //! The names of moves, and the picture.
 
-use statewalk_core::plugin::{Cell, Draw, Notation, Picture};
+use statewalk_core::{
+    Backward,
+    plugin::{Cell, Draw, Notation, Picture},
+};
 
-use crate::{Scrambled, Stickers, positions::Position};
+use crate::{Scrambled, Stickers, answers, positions::Position};
 
 impl<S: Stickers> Notation for Scrambled<S> {
     fn write_numbers(&self, state: &S, numbers: &mut Vec<i32>) {
-        for set in &self.model.definition.layout.sets {
+        for set in self.model.sets_in_play() {
             let pieces =
                 set.slots.clone().map(|slot| set.colours[usize::from(state.as_ref()[slot])]);
             numbers
@@ -25,8 +28,7 @@ impl<S: Stickers> Notation for Scrambled<S> {
     }
 
     fn read_answer(&self, line: &str) -> Result<Vec<u16>, String> {
-        let definition = &self.model.definition;
-        self.model.actions.spell(definition, &definition.names.parse(line)?)
+        answers::actions_of(&self.model, &self.model.definition.names.parse(line)?)
     }
 }
 
@@ -35,11 +37,14 @@ impl<S: Stickers> Draw for Scrambled<S> {
     /// is green where it belongs, and yellow if it only lies wrong.
     fn draw(&self, state: &S) -> Picture {
         const WIDTH: usize = 12;
+        let differences =
+            |goal: &S| goal.as_ref().iter().zip(state.as_ref()).filter(|(a, b)| a != b).count();
+        let goal = self.goals().min_by_key(differences).expect("there is a goal");
         let mut rows = Vec::new();
-        for set in &self.model.definition.layout.sets {
+        for set in self.model.sets_in_play() {
             let cell = |slot: usize| {
                 let [own, wanted] =
-                    [state, &self.goal].map(|it| set.colours[usize::from(it.as_ref()[slot])]);
+                    [state, &goal].map(|it| set.colours[usize::from(it.as_ref()[slot])]);
                 let cell = Cell::new(match own.orientation {
                     0 => (own.number + 1).to_string(),
                     orientation => format!("{}+{orientation}", own.number + 1),

@@ -29,8 +29,7 @@ pub struct Position {
 impl Position {
     pub(crate) fn after(definition: &Definition, steps: Vec<Step>) -> Self {
         let layout = &definition.layout;
-        let mut colours =
-            definition.effect_in_place(&steps).rearranged(&layout.spread(&layout.solved));
+        let mut colours = definition.effect(&steps).rearranged(&layout.spread(&layout.solved));
         colours.truncate(layout.solved.len());
         Self { colours, scramble: Some(steps), name: String::new() }
     }
@@ -44,6 +43,11 @@ impl Position {
         let name = if self.name.is_empty() { "position" } else { &self.name };
         let mut text = format!("Scramble {name}\n");
         for set in &definition.layout.sets {
+            let is_solved =
+                self.colours[set.slots.clone()] == definition.layout.solved[set.slots.clone()];
+            if is_solved && definition.centres().is_some_and(|it| it.slots == set.slots) {
+                continue;
+            }
             let all =
                 self.colours[set.slots.clone()].iter().map(|&it| set.colours[usize::from(it)]);
             let (numbers, orientations): (Vec<_>, Vec<_>) =

@@ -23,6 +23,7 @@ mod storage {
     pub trait Storage {
         /// The first sticker of each slot.
         type Packed: State + AsRef<[u8]>;
+        const NAME: &str;
 
         fn fits(model: &Model) -> bool;
         fn of(colours: &[u8]) -> Self;
@@ -32,6 +33,7 @@ mod storage {
 
     impl Storage for Small {
         type Packed = [u8; Model::SMALL_SLOTS];
+        const NAME: &str = "small";
 
         fn fits(model: &Model) -> bool {
             model.is_small()
@@ -55,6 +57,7 @@ mod storage {
 
     impl Storage for Large {
         type Packed = Box<[u8]>;
+        const NAME: &str = "large";
 
         fn fits(_: &Model) -> bool {
             true
@@ -81,6 +84,8 @@ pub struct Scrambled<S> {
     pub(crate) model: Arc<Model>,
     start: S,
     pub(crate) goal: S,
+    /// The solved puzzle held in other ways, where the moves can turn it round.
+    pub(crate) further_goals: Vec<S>,
     solvability: Solvability,
 }
 
@@ -96,8 +101,18 @@ impl<S: Stickers> Scrambled<S> {
 
     pub(crate) fn at(model: &Arc<Model>, position: &Position) -> Self {
         let layout = &model.definition.layout;
-        let [start, goal] = [&position.colours, &layout.solved].map(|it| S::of(&layout.spread(it)));
-        Self { model: model.clone(), start, goal, solvability: model.solvability(position) }
+        let (start, solvability) = model.start(position);
+        let solved = layout.spread(&layout.solved);
+        Self {
+            model: model.clone(),
+            start: S::of(&layout.spread(&start)),
+            goal: S::of(&solved),
+            further_goals: model.goals[1..]
+                .iter()
+                .map(|it| S::of(&it.rearranged(&solved)))
+                .collect(),
+            solvability,
+        }
     }
 }
 
@@ -111,7 +126,7 @@ impl<S: Stickers> Puzzle for Scrambled<S> {
 
     #[inline(always)]
     fn is_goal(&self, state: &S) -> bool {
-        *state == self.goal
+        *state == self.goal || self.further_goals.contains(state)
     }
 
     #[inline(always)]

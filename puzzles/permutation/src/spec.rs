@@ -16,7 +16,7 @@ use statewalk_core::{
 use crate::{
     Large, Scrambled, Small,
     actions::{Metric, power_name},
-    definition::{Definition, SHIPPED},
+    definition::{Definition, Role, SHIPPED},
     model::Model,
     positions::{self, Position},
 };
@@ -50,22 +50,35 @@ impl Default for PermutationSpec {
 
 impl PermutationSpec {
     fn model(&self) -> &Arc<Model> {
-        let shipped = || self.load(self.shipped()?).ok();
+        let shipped = || self.model_of(Definition::shipped(&self.definition)?).ok();
         self.model.get_or_init(|| shipped().expect("`open` reads any other definition"))
     }
 
-    fn shipped(&self) -> Option<&'static str> {
-        SHIPPED.iter().find(|(name, _)| name.eq_ignore_ascii_case(&self.definition)).map(|it| it.1)
+    fn model_of(&self, definition: Definition) -> Result<Arc<Model>, KeyError> {
+        Model::new(definition, self.metric, &self.moves).map(Arc::new)
     }
 
-    fn load(&self, text: &str) -> Result<Arc<Model>, KeyError> {
+    fn read_definition(&self, files: &Files) -> Result<Definition, KeyError> {
+        let text = files.text("definition").map_err(|error| {
+            let names = SHIPPED.map(|(name, _)| name).join(", ");
+            KeyError::new("definition", format!("{}. The shipped ones are: {names}", error.message))
+        })?;
         let path = &self.definition;
-        let definition =
-            Definition::read(text).map_err(|InputError { line, message, .. }| {
-                let place = if line == 0 { path.clone() } else { format!("{path}:{line}") };
-                KeyError::new("definition", format!("{place}: {message}"))
-            })?;
-        Model::new(definition, self.metric, &self.moves).map(Arc::new)
+        Definition::read(&text).map_err(|InputError { line, message, .. }| {
+            let place = if line == 0 { path.clone() } else { format!("{path}:{line}") };
+            KeyError::new("definition", format!("{place}: {message}"))
+        })
+    }
+
+    /// What may be why `position` has no solution.
+    fn hint(&self, position: &Position) -> Option<String> {
+        let definition = &self.model().definition;
+        let mut steps = position.scramble.iter().flatten();
+        if !definition.is_shipped && steps.any(|it| definition.moves[it.0].role == Role::Rotation) {
+            let rule = "this definition is solved in one orientation only";
+            return Some(format!("the scramble has rotations, and {rule}"));
+        }
+        (!self.moves.is_empty()).then(|| "`puzzle.moves` leaves some moves out".into())
     }
 
     /// Random actions, of which none merges with the one before it or cancels it.
@@ -92,17 +105,11 @@ impl PuzzleSpec for PermutationSpec {
     type Puzzles = (Scrambled<Small>, Scrambled<Large>);
 
     fn open(&mut self, files: &Files) -> Result<(), KeyError> {
-        let text = match self.shipped() {
-            Some(text) => text.to_owned(),
-            None => files.text("definition").map_err(|error| {
-                let names = SHIPPED.map(|(name, _)| name).join(", ");
-                KeyError::new(
-                    "definition",
-                    format!("{}. The shipped ones are: {names}", error.message),
-                )
-            })?,
+        let definition = match Definition::shipped(&self.definition) {
+            Some(definition) => definition,
+            None => self.read_definition(files)?,
         };
-        self.model = self.load(&text)?.into();
+        self.model = self.model_of(definition)?.into();
         Ok(())
     }
 
@@ -122,23 +129,26 @@ impl PuzzleSpec for PermutationSpec {
     }
 
     fn describe(&self, all: &[&Position]) -> String {
-        let Model { definition, actions, classes, .. } = &**self.model();
+        let Model { actions, classes, slots_in_play, .. } = &**self.model();
         let symmetries = match classes.as_ref().map_or(1, |it| it.count()) {
             1 => "no symmetry".to_owned(),
             count => format!("{count} symmetries"),
         };
-        let pieces = counted(definition.layout.solved.len(), "piece");
+        let pieces = counted(*slots_in_play, "piece");
         let moves = counted(actions.effects.len(), "move");
         format!("{}, {pieces}, {moves}, {symmetries}", counted(all.len(), "position"))
     }
 
     fn details(&self, position: &Position) -> Details {
         let mut details = Details::default();
+        let Definition { name, layout, .. } = &self.model().definition;
+        let size =
+            if name.is_empty() { counted(layout.solved.len(), "piece") } else { name.clone() };
+        details.fields.push(("size", size.into()));
         if !position.name.is_empty() {
             details.fields.push(("title", position.name.clone().into()));
         }
-        details.hint =
-            (!self.moves.is_empty()).then(|| "`puzzle.moves` leaves some moves out".into());
+        details.hint = self.hint(position);
         details
     }
 

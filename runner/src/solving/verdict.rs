@@ -127,6 +127,11 @@ fn cost_of(puzzle: &dyn ErasedPuzzle, whole: &str, answer: &str) -> Result<Cost,
             _ => Ok(cost),
         };
     }
+    // An apostrophe that closes no quotation is part of the last move, as in `R'`.
+    let answer = match whole.split_once(answer) {
+        Some((before, after)) if after.starts_with('\'') && !before.ends_with('\'') => uncommented,
+        _ => answer,
+    };
     puzzle.verify(answer).map_err(|cause| {
         match serde_json::from_value::<Status>(answer.to_lowercase().into()) {
             Ok(status) => format!("`{status}` is no solution"),

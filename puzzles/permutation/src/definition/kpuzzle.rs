@@ -16,8 +16,7 @@ use crate::stickers::{Layout, Occupant};
 struct KPuzzle {
     #[serde(rename = "$schema")]
     _schema: Option<IgnoredAny>,
-    #[serde(rename = "name")]
-    _name: Option<IgnoredAny>,
+    name: Option<String>,
     orbits: Vec<Orbit>,
     default_pattern: Pattern,
     moves: Entries<Entries<Transformation>>,
@@ -121,7 +120,8 @@ pub(super) fn read(text: &str) -> Result<Definition, InputError> {
         let next = |from: usize, key| from + text[from..].find(&format!("\"{key}\"")).unwrap_or(0);
         InputError::new(text[..keys.iter().fold(0, next)].matches('\n').count() + 1, cause)
     };
-    let mut definition = Definition::default();
+    let mut definition =
+        Definition { name: file.name.unwrap_or_default(), ..Definition::default() };
     let layout = &mut definition.layout;
     for Orbit { orbit_name: name, num_pieces, num_orientations } in &file.orbits {
         layout.add(name, *num_pieces, *num_orientations).map_err(|it| at(&["orbits", name], it))?;

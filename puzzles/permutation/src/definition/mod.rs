@@ -8,7 +8,7 @@ use statewalk_core::plugin::InputError;
 use crate::{
     algorithm::{Names, Step},
     permutation::Permutation,
-    stickers::Layout,
+    stickers::{Layout, Set},
 };
 
 const MAX_MOVES: usize = 1024;
@@ -22,6 +22,10 @@ pub(crate) const SHIPPED: [(&str, &str); 4] = [
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Definition {
+    /// Empty if the file gives none.
+    pub(crate) name: String,
+    /// A shipped puzzle is solved however it is held. A user's file has just the goal that it gives.
+    pub(crate) is_shipped: bool,
     pub(crate) layout: Layout,
     pub(crate) moves: Vec<Move>,
     pub(crate) names: Names,
@@ -45,12 +49,14 @@ pub(crate) enum Role {
 }
 
 impl Role {
-    /// Both formats tell a rotation by its name: `x`, `y`, `z`, or capitals and then `v`.
+    /// twsearch tells a rotation by its name: `x`, `y` or `z`, alone or before `2` or `'`, or
+    /// capitals and then `v`. cubing.js uses the same names.
     fn of(name: &str) -> Self {
         let is_grip =
             |it: &str| !it.is_empty() && it.chars().all(|it| matches!(it, 'A'..='Z' | '_'));
+        let axis = name.strip_suffix(['2', '\'']).unwrap_or(name);
         let is_rotation =
-            matches!(name, "x" | "y" | "z") || name.strip_suffix('v').is_some_and(is_grip);
+            matches!(axis, "x" | "y" | "z") || name.strip_suffix('v').is_some_and(is_grip);
         if is_rotation { Self::Rotation } else { Self::Turn }
     }
 }
@@ -62,6 +68,21 @@ impl Definition {
             return Err(InputError::new(0, "the definition has no move"));
         }
         Ok(definition)
+    }
+
+    /// The shipped puzzle called `name`, in any letter case.
+    pub(crate) fn shipped(name: &str) -> Option<Self> {
+        let (_, text) = SHIPPED.iter().find(|it| it.0.eq_ignore_ascii_case(name))?;
+        Some(Self { is_shipped: true, ..Self::read(text).expect("shipped definitions are valid") })
+    }
+
+    pub(crate) fn is_cube(&self) -> bool {
+        self.is_shipped && self.name == "3x3x3"
+    }
+
+    /// The centres of the shipped cube, which are its last set.
+    pub(crate) fn centres(&self) -> Option<&Set> {
+        self.layout.sets.last().filter(|_| self.is_cube())
     }
 
     fn add(&mut self, name: &str, effect: Permutation, role: Role) -> Result<(), String> {
@@ -80,27 +101,6 @@ impl Definition {
     pub(crate) fn effect(&self, steps: &[Step]) -> Permutation {
         let effects = steps.iter().map(|&(number, count)| self.moves[number].effect.power(count));
         effects.fold(self.identity(), |all, next| all.then(&next))
-    }
-
-    /// The effect of `steps`, after which the whole puzzle is turned back to how it was held.
-    pub(crate) fn effect_in_place(&self, steps: &[Step]) -> Permutation {
-        if steps.iter().all(|&(number, _)| self.moves[number].role == Role::Turn) {
-            return self.effect(steps);
-        }
-        let rotation = |steps: &[Step], known: &[Permutation]| {
-            steps.iter().fold(self.identity(), |all, &(number, count)| {
-                all.then(&known[number].power(count))
-            })
-        };
-        let mut known = Vec::new();
-        for Move { effect, role, .. } in &self.moves {
-            known.push(match role {
-                Role::Turn => self.identity(),
-                Role::Rotation => effect.clone(),
-                Role::Alias(steps) => rotation(steps, &known),
-            });
-        }
-        self.effect(steps).then(&rotation(steps, &known).inverse())
     }
 }
 

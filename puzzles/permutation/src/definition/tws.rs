@@ -39,7 +39,7 @@ pub(super) fn read(text: &str) -> Result<Definition, InputError> {
         let here = |cause: String| InputError::new(number, cause);
         let (word, rest) = keyword(line);
         match &*word {
-            "name" => {}
+            "name" => definition.name = rest.to_owned(),
             "set" if is_solved_given || !definition.moves.is_empty() => {
                 return Err(here("every `Set` must come before `Solved` and the moves".into()));
             }

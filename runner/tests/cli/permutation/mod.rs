@@ -1,4 +1,7 @@
+mod held;
+mod large;
 mod random;
+mod simulator;
 
 use crate::support::{Folder, data, run};
 
@@ -17,13 +20,12 @@ fn costs(folder: &Folder, solve: &str, input: &str) -> Vec<u64> {
 #[test]
 fn the_shipped_definitions_have_the_published_layers() {
     let explore = |keys: &str| counts(&run(&format!("explore {keys}"), "").out);
-    let fixed = format!("{POCKET} --set puzzle.moves=['U','R','F']");
     let halves = [1, 9, 54, 321, 1847, 9992, 50136, 227536, 870072, 1887748, 623800, 2644];
-    assert_eq!(explore(&fixed), halves);
+    assert_eq!(explore(POCKET), halves);
     let quarters = [
         1, 6, 27, 120, 534, 2256, 8969, 33058, 114149, 360508, 930588, 1350852, 782536, 90280, 276,
     ];
-    assert_eq!(explore(&format!("{fixed} --set puzzle.metric=quarter-turn")), quarters);
+    assert_eq!(explore(&format!("{POCKET} --set puzzle.metric=quarter-turn")), quarters);
     assert_eq!(explore("cube --node-limit 4000")[..5], [1, 18, 243, 3240, 43239]);
 }
 
@@ -119,11 +121,4 @@ fn the_moves_do_not_depend_on_threads_tables_or_the_cache() {
     for flags in ["--threads 2", "--set heuristic.memory=1MiB --set heuristic.grow=false"] {
         assert_eq!(solve(flags), first, "{flags}");
     }
-}
-
-#[test]
-fn a_scramble_may_turn_the_whole_cube() {
-    let answers = run("solve cube", "M2\nR2 L2\nr U\nL F\nR U x\nR U").ok();
-    let answers = Vec::from_iter(answers.lines());
-    assert!(answers.len() == 6 && answers.chunks(2).all(|pair| pair[0] == pair[1]), "{answers:?}");
 }
