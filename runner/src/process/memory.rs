@@ -9,7 +9,7 @@ use bytesize::{ByteSize, MIB};
 use statewalk_core::MemoryPool;
 use sysinfo::{Pid, Process, ProcessRefreshKind, ProcessesToUpdate, System};
 
-use super::allocator;
+use super::{allocator, cgroup};
 
 /// Keeps the process within its limit until dropped.
 pub(crate) struct MemoryGuard {
@@ -92,12 +92,13 @@ impl OwnProcess {
         self.refreshed().map_or(0, Process::memory)
     }
 
-    /// Three quarters of what the machine has free, or of what the control group allows.
+    /// Three quarters of what the machine has free, or of what its control group has free. What the
+    /// process `held` already counts as free.
     fn default_limit(&mut self, held: u64) -> u64 {
         self.0.refresh_memory();
         let machine =
             Some(self.0.available_memory()).filter(|&free| free > 0).map(|free| free + held);
-        let group = self.refreshed().and_then(Process::cgroup_limits).map(|own| own.total_memory);
+        let group = cgroup::free_memory().map(|free| free.saturating_add(held));
         let least = [machine, group].into_iter().flatten().chain(address_space_limit()).min();
         least.map_or(u64::MAX, |bytes| bytes / 4 * 3)
     }

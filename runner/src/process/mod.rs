@@ -1,6 +1,7 @@
 //! What concerns the whole process: its memory, its threads and its signals.
 
 pub(crate) mod allocator;
+mod cgroup;
 pub(crate) mod memory;
 pub(crate) mod program;
 pub(crate) mod signals;
