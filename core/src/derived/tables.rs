@@ -106,18 +106,17 @@ pub(super) fn class_hash<P: Puzzle>(puzzle: &P, state: &P::State) -> u64 {
 /// A size that a config writes as "256MiB".
 #[cfg(feature = "plugin")]
 pub(super) mod size {
-    use bytesize::ByteSize;
     use serde::{Deserialize, Deserializer, Serializer, de::Error};
 
     pub(crate) fn deserialize<'de, D: Deserializer<'de>>(text: D) -> Result<usize, D::Error> {
         let text = String::deserialize(text)?;
-        let size: ByteSize = text.trim().parse().map_err(|_| {
+        let size = crate::plugin::host::parse_size(&text).ok_or_else(|| {
             D::Error::custom(format!(
                 "{} is not a size such as 64MiB",
                 crate::wording::quoted(&text)
             ))
         })?;
-        Ok(size.0.try_into().unwrap_or(usize::MAX))
+        Ok(size.try_into().unwrap_or(usize::MAX))
     }
 
     pub(crate) fn serialize<S: Serializer>(bytes: &usize, text: S) -> Result<S::Ok, S::Error> {

@@ -15,6 +15,7 @@ mod learned;
 
 mod erased;
 
+mod size;
 mod spec;
 
 mod instance;
@@ -52,6 +53,7 @@ pub mod host {
         },
         instance::{AnyPuzzleSpec, Instance},
         learned::{Model, estimate_of, scale_of},
+        size::parse_size,
         universal::Universal,
     };
     pub use crate::{control::Growth, rules::cost_by_objective};

@@ -137,9 +137,11 @@ impl GridSpec {
         }
         let grid = Grid::new(map, self.connect(), row.start, row.goal)?;
         let stated = row.length.and_then(|text| {
-            let decimals = text.split_once('.').map(|(_, digits)| digits.len() as i32);
-            let rounding = decimals.map_or(0.0, |decimals| 0.5 / 10f64.powi(decimals));
-            Some((text.parse().ok()?, rounding.max(Query::TOLERANCE)))
+            // A length is only as exact as its last digit: 1014.0021 is published as 1014.
+            let (digits, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+            let decimals = digits.split_once('.').map_or(0, |(_, fraction)| fraction.len());
+            let last_digit = 10f64.powf(exponent.parse::<f64>().ok()? - decimals as f64);
+            Some((text.parse().ok()?, last_digit / 2.0 + Query::TOLERANCE))
         });
         // The benchmarks give a length of 0 where there is no path.
         let is_meant = |&(length, _): &(f64, f64)| length > 0.0 || row.start == row.goal;

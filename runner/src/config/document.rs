@@ -1,7 +1,7 @@
 //! A TOML document that knows where each of its keys came from.
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, HashSet},
     fmt::{self, Display},
     path::{Path, PathBuf},
 };
@@ -50,6 +50,8 @@ pub(crate) struct Document {
     origin: Place,
     /// An array's items are named by their index.
     places: HashMap<String, Place>,
+    /// The tables that have braces or a header, and are not just implied by dotted keys.
+    whole_tables: HashSet<String>,
 }
 
 impl Document {
@@ -67,16 +69,29 @@ impl Document {
             let line = statewalk_core::plugin::input::quoted(line);
             Failure::at(place(offset), format!("{line} is not TOML: {}", error.message()))
         })?;
-        let mut places = HashMap::new();
+        let (mut places, mut whole_tables) = (HashMap::new(), HashSet::new());
+        let mut locate = |path: String, key_offset, value: &Spanned<DeValue>| {
+            if value.get_ref().is_table() && text[value.span().start..].starts_with(['{', '[']) {
+                whole_tables.insert(path.clone());
+            }
+            places.insert(path, place(key_offset));
+        };
         let root = Spanned::new(table.span(), DeValue::Table(table.into_inner()));
-        let root = to_json(&root, "", &mut |path, offset| _ = places.insert(path, place(offset)))
+        let root = to_json(&root, "", &mut locate)
             .map_err(|(offset, cause)| Failure::at(place(offset), cause))?;
-        Ok(Self { root, copies: HashMap::new(), origin, places })
+        Ok(Self { root, copies: HashMap::new(), origin, places, whole_tables })
     }
 
     /// The tables in `root`, which no file holds.
     pub(crate) fn of(name: &str, root: Value) -> Self {
-        Self { root, copies: HashMap::new(), origin: Place::named(name), places: HashMap::new() }
+        let (copies, places, whole_tables) = Default::default();
+        Self { root, copies, origin: Place::named(name), places, whole_tables }
+    }
+
+    /// Whether the file has `path = { … }` or `[path]`, rather than only `path.key = …`.
+    #[cfg_attr(not(feature = "experiments"), expect(dead_code))]
+    pub(crate) fn is_whole_table(&self, path: &str) -> bool {
+        self.whole_tables.contains(path)
     }
 
     /// A failure at the key `path`.
@@ -149,7 +164,7 @@ impl Override {
         let place = Place::named(flag);
         let text = text.trim();
         let parsed =
-            DeValue::parse(text).ok().and_then(|value| to_json(&value, "", &mut |_, _| {}).ok());
+            DeValue::parse(text).ok().and_then(|value| to_json(&value, "", &mut |_, _, _| {}).ok());
         Self { key: key.trim().to_owned(), value: parsed.unwrap_or_else(|| text.into()), place }
     }
 
@@ -165,16 +180,30 @@ impl Override {
     }
 }
 
+/// `value` with each whole number as an integer, so that `2` and `2.0` are equal.
+pub(crate) fn by_value(value: &Value) -> Value {
+    match value {
+        Value::Number(number) if number.is_f64() => {
+            let whole = number.as_f64().filter(|it| it.fract() == 0.0);
+            let whole = whole.and_then(|it| serde_json::Number::from_i128(it as i128));
+            whole.map_or_else(|| value.clone(), Value::Number)
+        }
+        Value::Array(items) => items.iter().map(by_value).collect(),
+        Value::Object(keys) => keys.iter().map(|(key, it)| (key.clone(), by_value(it))).collect(),
+        _ => value.clone(),
+    }
+}
+
 /// The path of `key` within the table at `path`.
 pub(crate) fn join(path: &str, key: impl Display) -> String {
     if path.is_empty() { key.to_string() } else { format!("{path}.{key}") }
 }
 
-/// Converts `value`, and tells `locate` the offset of each key below it.
+/// Converts `value`, and tells `locate` the offset and the value of each key below it.
 fn to_json(
     value: &Spanned<DeValue>,
     path: &str,
-    locate: &mut dyn FnMut(String, usize),
+    locate: &mut dyn FnMut(String, usize, &Spanned<DeValue>),
 ) -> Result<Value, (usize, &'static str)> {
     let refusal = |cause| (value.span().start, cause);
     // Every key below is stored with this path, so a long one would multiply the memory.
@@ -184,7 +213,7 @@ fn to_json(
     let mut child = |key: &dyn Display, offset, value| {
         let path = join(path, key);
         let converted = to_json(value, &path, locate);
-        locate(path, offset);
+        locate(path, offset, value);
         converted
     };
     match value.get_ref() {

@@ -2,11 +2,13 @@
 
 use std::time::Duration;
 
-use bytesize::ByteSize;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, de::Error};
 use serde_json::Value;
-use statewalk_core::{Limits, plugin::input::quoted};
+use statewalk_core::{
+    Limits,
+    plugin::{host::parse_size, input::quoted},
+};
 
 /// Time, nodes, cost and value hold for each instance, memory for the whole process.
 #[derive(Default, Deserialize, JsonSchema)]
@@ -83,9 +85,7 @@ fn time<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Duration>, 
 }
 
 fn memory<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u64>, D::Error> {
-    limit(deserializer, "a size such as 512MiB or 2GiB", |text| {
-        text.parse::<ByteSize>().ok().map(|size| size.0)
-    })
+    limit(deserializer, "a size such as 512MiB or 2GiB", parse_size)
 }
 
 fn count<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u64>, D::Error> {

@@ -8,7 +8,7 @@ pub(crate) mod suggest;
 
 use std::{cell::RefCell, path::PathBuf, time::Duration};
 
-pub(crate) use document::{Document, Override, Place};
+pub(crate) use document::{Document, Override, Place, by_value};
 pub(crate) use library::Library;
 pub(crate) use limits::LimitsSpec;
 use serde::Deserialize;
@@ -42,6 +42,8 @@ pub(crate) struct Config<'a> {
     pub(crate) resolved: Value,
     /// The kinds of puzzle, engine and heuristic, and their keys that differ from the defaults.
     pub(crate) choices: Value,
+    /// The same, but with numbers as they were written: `1` differs from a default of `1.0`.
+    pub(crate) literal_choices: Value,
     /// The keys of `[puzzle]` whose files were read. `resolved` has their absolute paths.
     pub(crate) files: Vec<(String, PathBuf)>,
     catalog: &'a Catalog,
@@ -95,6 +97,8 @@ impl<'a> Config<'a> {
             })?;
         let tables = [puzzle.resolved, engine.resolved, heuristic.resolved, given_limits];
         let choices = [puzzle.choices, engine.choices, heuristic.choices];
+        let literal = [puzzle.literal_choices, engine.literal_choices, heuristic.literal_choices];
+        let mut literal_choices: Value = TABLES.into_iter().zip(literal).collect();
         let mut resolved: Value = TABLES.into_iter().zip(tables).collect();
         let mut choices: Value = TABLES.into_iter().zip(choices).collect();
         let (switches, schema) = (table(&document, "pruning").into(), schema::<Pruning>());
@@ -106,6 +110,7 @@ impl<'a> Config<'a> {
             resolved["pruning"] = switches.clone().into();
             switches.retain(|_, is_on| *is_on == false);
             choices["pruning"] = switches.into();
+            literal_choices["pruning"] = choices["pruning"].clone();
         }
         Ok(Self {
             document,
@@ -119,6 +124,7 @@ impl<'a> Config<'a> {
             pruning,
             resolved,
             choices,
+            literal_choices,
             files: puzzle.files,
             catalog,
         })
@@ -185,6 +191,7 @@ struct Chosen<T> {
     spec: T,
     resolved: Value,
     choices: Value,
+    literal_choices: Value,
     files: Vec<(String, PathBuf)>,
 }
 
@@ -240,8 +247,12 @@ fn choose<T>(
     schema["properties"]["kind"] = serde_json::json!({ "default": kind.name });
     let mut spec = keys::parse(document, name, &keys, &schema, |keys| kind.parse(keys))?;
     let mut resolved = keys::with_defaults(&keys, &schema);
-    let mut choices = resolved.clone();
-    choices.retain(|key, value| key == "kind" || *value != schema["properties"][key]["default"]);
+    let choices_in = |form: fn(&Value) -> Value| -> Value {
+        let keys = resolved.iter().map(|(key, value)| (key.clone(), form(value)));
+        let default = |key: &str| form(&schema["properties"][key]["default"]);
+        keys.filter(|(key, value)| key == "kind" || *value != default(key)).collect()
+    };
+    let (choices, literal_choices) = (choices_in(by_value), choices_in(Value::clone));
 
     let files = RefCell::new(Vec::new());
     let read = |key: &str| {
@@ -261,5 +272,5 @@ fn choose<T>(
     // The resolved table is read again elsewhere, by an experiment's workers.
     let files = files.into_inner();
     resolved.extend(files.iter().map(|(key, path)| (key.clone(), path.to_string_lossy().into())));
-    Ok(Chosen { kind: kind.name, spec, resolved: resolved.into(), choices: choices.into(), files })
+    Ok(Chosen { kind: kind.name, spec, resolved: resolved.into(), choices, literal_choices, files })
 }

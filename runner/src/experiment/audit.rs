@@ -2,17 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde_json::{Number, Value};
 use statewalk_core::{
     INFINITE, Status,
     plugin::{host::Worth, input::counted},
 };
 
-use super::store::{Ending, Results};
+use super::{
+    known,
+    plan::Case,
+    store::{Ending, Results},
+};
 use crate::{commands::terminal::note, solving::Record};
-
-/// The field in which a puzzle says how far from the truth its input's optimum may be.
-const STATED_TOLERANCE: &str = "stated_tolerance";
 
 pub(super) struct Audit {
     /// Pairs of claims that cannot both be true, each after its instance's name.
@@ -44,9 +44,7 @@ impl Audit {
             for (index, instance) in plan.instances.iter().enumerate() {
                 let jobs = variants.iter().flat_map(|&variant| plan.jobs_on(variant, index));
                 let records = jobs.filter_map(|job| Some((Some(job), &results.get(job)?.record)));
-                let tolerance = instance.details.get(STATED_TOLERANCE).and_then(Value::as_f64);
-                let known =
-                    instance.optimum(reading).and_then(|it| Claim::known(it, tolerance, terms));
+                let known = Claim::known(instance, reading, terms);
                 let claims = known.into_iter().chain(records.map(|(job, it)| Claim::of(job, it)));
                 let claims: Vec<Claim> = claims.collect();
                 best.push(best_of(&claims).and_then(|claim| claim.found));
@@ -105,15 +103,17 @@ struct Claim {
 }
 
 impl Claim {
-    /// Without a tolerance, a published value is as exact as its last digit and the sum that gave it.
-    fn known(optimum: &Number, tolerance: Option<f64>, terms: Worth) -> Option<Self> {
+    fn known(instance: &Case, reading: usize, terms: Worth) -> Option<Self> {
+        /// A published value is a sum of rounded numbers, whatever digits it has.
+        const RELATIVE_ERROR: f64 = 1e-8;
+        let optimum = instance.optimum(reading)?;
         let (worth, rounding) = match terms {
             Worth::Cost(_) => (Worth::Cost(optimum.as_u64()?), 0.0),
             _ => {
                 let value = optimum.as_f64()?;
-                let decimals = value.to_string().split_once('.').map_or(0, |(_, it)| it.len());
-                let rounding = 0.5 / 10f64.powi(decimals as i32) + 1e-8 * value.abs();
-                (terms.with(value), tolerance.unwrap_or(rounding))
+                let tolerance = (instance.tolerance)
+                    .unwrap_or_else(|| known::widest_tolerance(optimum, &instance.details));
+                (terms.with(value), tolerance + RELATIVE_ERROR * value.abs())
             }
         };
         Some(Self {
@@ -222,6 +222,12 @@ fn caveats(results: &Results) -> Vec<String> {
         caveats.push(format!(
             "left out: {} of earlier configs, inputs or seeds, which `export --superseded` prints",
             counted(results.superseded, "result")
+        ));
+    }
+    if results.retired > 0 {
+        caveats.push(format!(
+            "left out: {} of builds that --redo replaced, which `export --superseded` prints",
+            counted(results.retired, "result")
         ));
     }
     if let Some(first) = results.damaged.first() {

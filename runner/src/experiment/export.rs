@@ -48,7 +48,7 @@ pub(crate) struct Export {
     /// Print one JSON record a line
     #[arg(long)]
     json: bool,
-    /// Print instead the results of configs, inputs and seeds that the experiment no longer has
+    /// Print instead the results that no longer count: of earlier configs, inputs, seeds or builds
     #[arg(long)]
     superseded: bool,
 }
@@ -147,11 +147,14 @@ fn superseded_rows(store: &Store, plan: &Plan, print: &mut Print) -> Result<(), 
     let find = plan.finder();
     let mut answered = HashSet::new();
     Journal::scan(store, "", |line| {
-        if find(&line.key, &line.config).is_some() || answered.contains(&line.key) {
+        let is_retired = plan.retired_builds.contains(&line.origin.build);
+        let counts = !is_retired && find(&line.key, &line.config).is_some();
+        let run = (line.key.clone(), line.origin.build.clone());
+        if counts || answered.contains(&run) {
             return Ok(());
         }
         if line.record.error.is_none() {
-            answered.insert(line.key.clone());
+            answered.insert(run);
         }
         Ok(print(Row {
             run: &line.run,

@@ -7,8 +7,10 @@
 //! instance with one seed. Messages call these a "config" and a "run".
 
 mod audit;
+mod builds;
 mod draft;
 mod export;
+mod known;
 mod plan;
 mod repeat;
 mod report;

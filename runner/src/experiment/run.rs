@@ -27,7 +27,7 @@ use crate::{
 #[derive(clap::Args)]
 #[command(
     after_help = "Exit status: 0 every run has a result, 1 some failed or contradict each other, \
-2 bad usage, file or input, 130 interrupted."
+2 bad usage, file or input, or results of another build, 130 interrupted."
 )]
 pub(crate) struct Run {
     #[command(flatten)]
@@ -56,22 +56,27 @@ fn shard(text: &str) -> Result<Shard, &'static str> {
 impl Run {
     pub(super) fn run(self, library: Library) -> Result<Exit, Failure> {
         let Self { plan: arguments, shard: Shard { remainder, count } } = self;
-        let draft = Draft::new(&arguments.flags, library)?;
+        let mut draft = Draft::new(&arguments.flags, library)?;
         let store = Store::new(&arguments.out);
-        let mut _turn = None;
-        if !arguments.dry_run {
-            _turn = Some(store.take_turn(&format!("shard-{remainder}-of-{count}"))?);
-            draft.save(&store)?;
-        }
-        let least = if draft.has_bad_instance { Exit::Invalid } else { Exit::Success };
-        let Draft { plan, remarks, .. } = { draft };
+        let _turn = (!arguments.dry_run)
+            .then(|| store.take_turn(&format!("shard-{remainder}-of-{count}")))
+            .transpose()?;
+        draft.plan.retired_builds = arguments.builds.retired(&store, [])?;
+        let (texts, has_bad_instance) = (draft.take_texts(), draft.has_bad_instance);
+        let Draft { plan, .. } = { draft };
         let mut results = Results::load(&store, &plan, Moves::Drop)?;
+        arguments.builds.check(&store, &results, 0)?;
+        if !arguments.dry_run {
+            store.save(&plan, &texts)?;
+        }
+        drop(texts);
+        let least = if has_bad_instance { Exit::Invalid } else { Exit::Success };
         let mut share = plan.shuffled(arguments.flags.seed);
         share.retain(|job| job % count == remainder);
         let mut jobs = share.clone();
         jobs.retain(|&job| results.lacks(job, arguments.retry_failed));
         if arguments.dry_run {
-            print_plan(&results, &jobs, &remarks)?;
+            print_plan(&results, &jobs)?;
             return Ok(least);
         }
 
@@ -155,7 +160,7 @@ impl Shift<'_> {
 }
 
 /// Prints what `--dry-run` shows: the inputs, and each variant with its number of `jobs`.
-pub(super) fn print_plan(results: &Results, jobs: &[usize], remarks: &[String]) -> io::Result<()> {
+pub(super) fn print_plan(results: &Results, jobs: &[usize]) -> io::Result<()> {
     let plan = results.plan;
     let mut output = BufWriter::new(io::stdout().lock());
     for instances in plan.instances.chunk_by(|a, b| a.input == b.input) {
@@ -174,7 +179,6 @@ pub(super) fn print_plan(results: &Results, jobs: &[usize], remarks: &[String]) 
         writeln!(output, "config {}: {count} to do, {threads} each", variant.label())?;
         writeln!(output, "  {}", variant.config)?;
     }
-    remarks.iter().try_for_each(|remark| writeln!(output, "{remark}"))?;
     write!(output, "{}, {} to do", plan.size(), jobs.len())?;
     let limits = jobs.iter().map(|&job| plan.job(job).variant.longest_run());
     match limits.sum::<Option<f64>>().map(|seconds| Duration::from_secs(seconds.ceil() as u64)) {

@@ -1,6 +1,7 @@
 //! Making and checking the whole plan, before anything is written or solved.
 
 mod file;
+mod sbatch;
 mod slurm_table;
 mod sources;
 mod sweep;
@@ -10,20 +11,20 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use serde_json::json;
+use serde_json::{Value, json};
 use statewalk_core::plugin::{host::Instance, input::counted};
 
-pub(super) use self::slurm_table::Resources;
+pub(super) use self::slurm_table::{Memory, Resources};
 use self::{
     file::{ExperimentSpec, RunSpec},
     sources::Source,
-    sweep::{Sweep, overrides},
+    sweep::{Sweep, Tables, overrides},
 };
 use super::plan::{Case, InputFile, MAX_JOBS, Plan, Repeats, Variant};
 use crate::{
     commands::{args::ConfigArgs, terminal::note},
-    config::{Config, Document, Library, Override, Place},
-    experiment::{digest, store::Store, workers},
+    config::{Config, Document, Library, Override, Place, by_value},
+    experiment::{builds::OtherBuilds, digest, workers},
     failure::Failure,
     input::{Inputs, text},
 };
@@ -50,19 +51,19 @@ pub(crate) struct PlanArgs {
     /// Also repeat the runs that failed with an error, a crash or a hang
     #[arg(long)]
     pub(crate) retry_failed: bool,
+    #[command(flatten)]
+    pub(crate) builds: OtherBuilds,
 }
 
 /// A plan, and what else the experiment file says.
 pub(crate) struct Draft {
     pub(crate) plan: Plan,
     /// One for each of the plan's inputs.
-    pub(crate) sources: Vec<Source>,
+    sources: Vec<Source>,
     pub(crate) slurm: Resources,
-    pub(crate) document: Document,
+    document: Document,
     /// Whether some instance cannot be read. Its runs fail, and the others are done.
     pub(crate) has_bad_instance: bool,
-    /// For `--dry-run`: where it matters whether a table is merged or replaced.
-    pub(crate) remarks: Vec<String>,
     /// The text of each file that a config names.
     files: HashMap<PathBuf, String>,
 }
@@ -96,21 +97,20 @@ impl Draft {
             inputs: sources.iter().map(file).collect(),
             instances: Vec::new(),
             readings: Vec::new(),
+            retired_builds: Default::default(),
         };
         let slurm = spec.slurm.check(&document)?;
-        let (remarks, files) = Default::default();
-        let mut draft =
-            Self { plan, sources, slurm, document, has_bad_instance: false, remarks, files };
+        let files = HashMap::new();
+        let mut draft = Self { plan, sources, slurm, document, has_bad_instance: false, files };
 
-        let mut limits = overrides(&draft.document, "limits", &spec.limits);
+        let mut limits = overrides(&draft.document, "limits", &spec.limits, Tables::HoldKeys);
         limits.iter_mut().for_each(|set| set.key.insert_str(0, "limits."));
         let (mut readings, mut repeats) = (HashMap::new(), Repeats::default());
-        let mut places = Vec::new();
+        let (mut places, mut literal_repeats) = (Vec::new(), Repeats::default());
         for (index, (run, (fixed, sweep))) in spec.run.iter().zip(sweeps).enumerate() {
             let place = draft.document.place(&format!("run.{index}.config")).to_owned();
             let base = library.open(run.config.as_ref(), folder);
             let base = base.map_err(|failure| Failure::at(&place, failure))?;
-            draft.remarks.extend(sweep::on_tables(&base, run, &typed));
             for number in 0..sweep.count() {
                 let swept = sweep.combination(number);
                 let mut document = base.clone();
@@ -120,13 +120,16 @@ impl Draft {
                 if let Some(remark) = config.remark().filter(|_| number == 0) {
                     note(remark);
                 }
-                let puzzle = config.resolved["puzzle"].to_string();
+                let puzzle = by_value(&config.resolved["puzzle"]).to_string();
                 if !readings.contains_key(&puzzle) {
                     draft.read_inputs(&config, &place)?;
                     draft.check_size(variant_count)?;
                 }
                 let next = readings.len();
                 let threads = run.threads.unwrap_or(1);
+                let digest_of = |choices| config_digest(&config, choices, threads, &files);
+                let digest = repeats.numbered(digest_of(&config.choices));
+                let literal_digest = literal_repeats.numbered(digest_of(&config.literal_choices));
                 draft.plan.variants.push(Variant {
                     run: run.name().to_owned(),
                     params: swept.into_iter().map(|set| (set.key, set.value)).collect(),
@@ -134,7 +137,8 @@ impl Draft {
                     time_limit: config.limits.time.map(|time| time.as_secs_f64()),
                     cpu_limit: config.cpu_time.map(|time| time.as_secs_f64()),
                     memory_limit: config.memory,
-                    digest: repeats.numbered(config_digest(&config, threads, &files)),
+                    literal_digest: Some(literal_digest).filter(|it| *it != digest),
+                    digest,
                     files,
                     reading: *readings.entry(puzzle).or_insert(next),
                     config: config.resolved,
@@ -150,12 +154,14 @@ impl Draft {
         Ok(draft)
     }
 
-    pub(crate) fn save(&self, store: &Store) -> Result<(), Failure> {
-        let neighbours = Vec::from_iter(self.sources.iter().map(|it| it.neighbours.borrow()));
-        let named = neighbours.iter().flat_map(|texts| texts.values());
-        let texts =
-            self.sources.iter().map(|source| &source.text).chain(named).chain(self.files.values());
-        store.save(&self.plan, texts.map(String::as_str))
+    /// Takes out the text of each file that the plan reads, for the store.
+    pub(crate) fn take_texts(&mut self) -> Vec<String> {
+        let mut texts = Vec::from_iter(self.files.drain().map(|(_, text)| text));
+        for source in self.sources.drain(..) {
+            texts.push(source.text);
+            texts.extend(source.neighbours.into_inner().into_values());
+        }
+        texts
     }
 
     /// Keeps the files that `config` names, and gives the digest for each key.
@@ -193,7 +199,8 @@ impl Draft {
                     name: read.name(position),
                     input,
                     position,
-                    optimum,
+                    tolerance: optimum.as_ref().map(|it| it.tolerance),
+                    optimum: optimum.map(|it| it.number),
                     details,
                 });
                 let content = content(instance, &self.plan.inputs[input], position);
@@ -233,9 +240,10 @@ fn settings(
     run: &RunSpec,
     typed: &[Override],
 ) -> Result<(Vec<Override>, Sweep), Failure> {
-    let mut fixed = overrides(document, &format!("run.{index}.set"), &run.set);
+    let mut fixed = overrides(document, &format!("run.{index}.set"), &run.set, Tables::AreValues);
     fixed.extend_from_slice(typed);
-    let sweep = Sweep::new(overrides(document, &format!("run.{index}.sweep"), &run.sweep), &fixed)?;
+    let swept = overrides(document, &format!("run.{index}.sweep"), &run.sweep, Tables::HoldKeys);
+    let sweep = Sweep::new(swept, &fixed)?;
     Ok((fixed, sweep))
 }
 
@@ -248,9 +256,14 @@ fn content(instance: &Instance, file: &InputFile, position: usize) -> String {
 
 /// Limits count by their value, not their spelling, and keys in any order. Defaults do not count,
 /// so that results outlive a key that a later version adds. A file counts by its text.
-fn config_digest(config: &Config, threads: usize, files: &BTreeMap<String, String>) -> String {
+fn config_digest(
+    config: &Config,
+    choices: &Value,
+    threads: usize,
+    files: &BTreeMap<String, String>,
+) -> String {
     let limits = &config.limits;
-    let mut content = config.choices.clone();
+    let mut content = choices.clone();
     content["limits"] = json!([limits.time, config.memory, limits.nodes, limits.cost, threads]);
     if let Some(value) = limits.value {
         content["value"] = value.into();

@@ -18,11 +18,14 @@ use statewalk_core::{
 };
 
 use super::file::InputSpec;
-use crate::{config::Document, experiment::store::Store, failure::Failure, input::text};
+use crate::{
+    config::Document,
+    experiment::{known::Known, store::Store},
+    failure::Failure,
+    input::text,
+};
 
 const OPTIMA_EXTENSION: &str = "optimal";
-/// The field in which a puzzle passes on an optimum that its input states.
-const STATED_OPTIMUM: &str = "stated_optimum";
 
 pub(crate) struct Source {
     /// The path from the experiment file, which is the same from any working folder.
@@ -132,15 +135,15 @@ impl Source {
     }
 
     /// The known optimum of each of its `instances`.
-    pub(super) fn optima(&self, instances: &[Instance]) -> Result<Vec<Option<Number>>, Failure> {
+    pub(super) fn optima(&self, instances: &[Instance]) -> Result<Vec<Option<Known>>, Failure> {
         let listed = match &self.optima {
             Optima::Ignored => return Ok(vec![None; instances.len()]),
             Optima::Stated => vec![None; instances.len()],
             Optima::Listed(path) => self.listed_optima(path, instances)?,
         };
         let stated = |instance: &Instance| {
-            let fields = instance.details().fields;
-            fields.iter().find(|(name, _)| *name == STATED_OPTIMUM)?.1.as_number().cloned()
+            let fields = instance.details().fields.into_iter();
+            Known::stated(&fields.map(|(key, value)| (key.to_owned(), value)).collect())
         };
         Ok(listed
             .into_iter()
@@ -153,7 +156,7 @@ impl Source {
         &self,
         path: &Path,
         instances: &[Instance],
-    ) -> Result<Vec<Option<Number>>, Failure> {
+    ) -> Result<Vec<Option<Known>>, Failure> {
         let first = instances.iter().find_map(|instance| instance.puzzle().ok());
         let (worth, count) = (first.map_or(Worth::Cost(0), |it| it.worth(0)), instances.len());
         let text = text::read(path, text::MAX_INPUT_BYTES)?;
@@ -167,7 +170,7 @@ impl Source {
                     _ => cell.parse().ok().and_then(Number::from_f64),
                 };
                 optima.push(match optimum {
-                    Some(_) => optimum,
+                    Some(number) => Some(Known::listed(number, cell)),
                     None if matches!(cell, "?" | "-") => None,
                     None => {
                         let (cell, noun) = (quoted(cell), worth.noun());

@@ -4,26 +4,40 @@ use std::collections::BTreeMap;
 
 use serde_json::{Map, Value};
 
-use super::file::{RunSpec, first_repeat};
+use super::file::first_repeat;
 use crate::{
-    config::{Document, Override},
+    config::{Document, Override, by_value},
     failure::Failure,
 };
+
+/// What a table means that is written whole, as in `engine = { kind = "beam" }`.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Tables {
+    /// It is the value of one key, as it is in `--set`.
+    AreValues,
+    /// It only groups its keys, as `engine.kind = "beam"` does.
+    HoldKeys,
+}
 
 /// An override for each value in `table`, which is at `path`. `"a.b" = 1` and `a.b = 1` are alike.
 pub(super) fn overrides(
     document: &Document,
     path: &str,
     table: &Map<String, Value>,
+    tables: Tables,
 ) -> Vec<Override> {
     let mut found = Vec::new();
     for (key, value) in table {
         let path = format!("{path}.{key}");
         match value {
-            Value::Object(inner) => found.extend(
-                (overrides(document, &path, inner).into_iter())
-                    .map(|set| Override { key: format!("{key}.{}", set.key), ..set }),
-            ),
+            Value::Object(inner)
+                if tables == Tables::HoldKeys || !document.is_whole_table(&path) =>
+            {
+                found.extend(
+                    (overrides(document, &path, inner, tables).into_iter())
+                        .map(|set| Override { key: format!("{key}.{}", set.key), ..set }),
+                )
+            }
             _ => {
                 let place = document.place(&path).to_owned();
                 found.push(Override { key: key.clone(), value: value.clone(), place });
@@ -31,25 +45,6 @@ pub(super) fn overrides(
         }
     }
     found
-}
-
-/// A remark on each table that is given whole, and lacks keys that the table in `base` has.
-pub(super) fn on_tables(base: &Document, run: &RunSpec, typed: &[Override]) -> Vec<String> {
-    let remark = |table: &str, given: &Value, [verb, fate]: [&str; 2]| {
-        let own =
-            base.root[table].as_object().filter(|own| own.get("kind") == given.get("kind"))?;
-        let lacking = own.keys().filter(|key| own.contains_key("kind") && given.get(key).is_none());
-        let keys = Vec::from_iter(lacking.map(|key| format!("`{key}`"))).join(", ");
-        (!keys.is_empty())
-            .then(|| format!("run {}: {verb} [{table}], and {fate} {keys}", run.name()))
-    };
-    let merged = run.set.iter().filter_map(|(table, given)| {
-        remark(table, given, ["`set` merges into", "unlike --set keeps the config's"])
-    });
-    let replaced = typed.iter().filter_map(|set| {
-        remark(&set.key, &set.value, ["--set replaces", "unlike `set` drops the config's"])
-    });
-    merged.chain(replaced).collect()
 }
 
 /// For each swept key, an override for each of its values.
@@ -95,7 +90,7 @@ fn axis(Override { key, value, place }: Override) -> Result<Vec<Override>, Failu
     let Some(values) = value.as_array().filter(|values| !values.is_empty()) else {
         return fail("needs a list of values, such as [8, 64]. One value goes in `set`");
     };
-    if let Some(index) = first_repeat(values) {
+    if let Some(index) = first_repeat(values.iter().map(by_value)) {
         return fail(&format!("has the value {} twice", values[index]));
     }
     let choice =

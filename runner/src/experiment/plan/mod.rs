@@ -3,7 +3,7 @@
 mod variant;
 
 use std::{
-    collections::{BTreeMap, HashMap},
+    collections::{BTreeMap, BTreeSet, HashMap},
     ops::Range,
 };
 
@@ -29,6 +29,9 @@ pub(super) struct Plan {
     pub(super) instances: Vec<Case>,
     /// For each different `[puzzle]` table, the digest of each instance as that table reads it.
     pub(super) readings: Vec<Vec<String>>,
+    /// The builds of the program whose results no longer count, since `--redo` replaced them.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub(super) retired_builds: BTreeSet<String>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -49,6 +52,9 @@ pub(super) struct Case {
     pub(super) position: usize,
     /// A cost or, where the puzzle has values, a value.
     pub(super) optimum: Option<Number>,
+    /// How far that value may be from the true one. Not in every folder.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) tolerance: Option<f64>,
     /// What the input says of it now. An edit of these leaves its results valid.
     #[serde(default, skip_serializing_if = "Map::is_empty")]
     pub(super) details: Map<String, Value>,
@@ -133,7 +139,13 @@ impl Plan {
 
     /// A function from a key and its resolved config to the number of that job, if the plan has it.
     pub(super) fn finder(&self) -> impl Fn(&Key, &Value) -> Option<usize> {
-        let variants: HashMap<_, _> = self.variants.iter().map(|v| &v.digest).zip(0..).collect();
+        let mut variants = HashMap::new();
+        for (index, variant) in self.variants.iter().enumerate() {
+            variants.insert(&variant.digest, index);
+            if let Some(digest) = &variant.literal_digest {
+                variants.entry(digest).or_insert(index);
+            }
+        }
         let seeds: HashMap<u64, usize> = self.seeds.iter().copied().zip(0..).collect();
         let readings: Vec<HashMap<&String, usize>> =
             self.readings.iter().map(|digests| digests.iter().zip(0..).collect()).collect();

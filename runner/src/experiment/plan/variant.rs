@@ -5,6 +5,8 @@ use std::collections::{BTreeMap, HashSet};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use crate::config::by_value;
+
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Variant {
     /// The name of its `[[run]]`.
@@ -25,6 +27,10 @@ pub(crate) struct Variant {
     pub(crate) memory_limit: Option<u64>,
     /// Of the config and the threads.
     pub(crate) digest: String,
+    /// The digest in which `2` and `2.0` differ, if that is another. Version 0.1 stored results
+    /// under it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) literal_digest: Option<String>,
     /// Which of the plan's readings is that of its `[puzzle]` table.
     pub(crate) reading: usize,
 }
@@ -36,7 +42,10 @@ impl Variant {
         ["puzzle", "engine", "heuristic"].into_iter().all(|table| {
             let mut keys = self.config[table].as_object().into_iter().flatten();
             let is_file = |key| table == "puzzle" && self.files.contains_key(key);
-            keys.all(|(key, own)| is_file(key) || config[table].get(key).is_none_or(|it| it == own))
+            keys.all(|(key, own)| {
+                let is_same = |other: &Value| other == own || by_value(other) == by_value(own);
+                is_file(key) || config[table].get(key).is_none_or(is_same)
+            })
         })
     }
 

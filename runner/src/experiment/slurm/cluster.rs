@@ -11,9 +11,10 @@ use crate::failure::Failure;
 fn call(program: &str, arguments: &[impl AsRef<str>], errors: Stdio) -> Result<String, Failure> {
     let mut command = Command::new(program);
     command.args(arguments.iter().map(AsRef::as_ref)).stdin(Stdio::null()).stderr(errors);
-    // These hold a user's own filters for the queue, which could hide a task.
+    // These hold a user's own filters for the queue, which could hide a task. The clusters are
+    // named by an option, since `scontrol` fails if the variable lists several.
     for (name, _) in std::env::vars_os() {
-        if name.to_string_lossy().starts_with("SQUEUE_") {
+        if name.to_string_lossy().starts_with("SQUEUE_") || name == "SLURM_CLUSTERS" {
             command.env_remove(name);
         }
     }
@@ -43,13 +44,18 @@ fn ask(program: &str, clusters: Option<&str>, arguments: &[&str]) -> Result<Stri
     call(program, &[option.as_deref().as_slice(), arguments].concat(), Stdio::piped())
 }
 
-/// The most tasks that one array may have.
+/// The most tasks that one array may have, whichever of the `clusters` takes it.
 pub(super) fn array_size(clusters: Option<&str>) -> Result<usize, Failure> {
-    // `scontrol` takes one cluster only.
-    let first = clusters.and_then(|names| names.split(',').next()).filter(|&name| name != "all");
-    let size = array_size_in(&ask("scontrol", first, &["show", "config"])?);
-    size.filter(|&size| size > 0)
-        .ok_or_else(|| Failure::at("scontrol", "the cluster allows no job arrays"))
+    let mut least = usize::MAX;
+    // `scontrol` takes one cluster only, so the local one stands for "all".
+    for name in clusters.unwrap_or("all").split(',') {
+        let cluster = Some(name).filter(|&name| name != "all");
+        let size = array_size_in(&ask("scontrol", cluster, &["show", "config"])?);
+        let size = size.filter(|&size| size > 0);
+        let refusal = || Failure::at("scontrol", "the cluster allows no job arrays");
+        least = least.min(size.ok_or_else(refusal)?);
+    }
+    Ok(least)
 }
 
 fn array_size_in(config: &str) -> Option<usize> {

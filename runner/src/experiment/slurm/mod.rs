@@ -1,10 +1,10 @@
 //! `statewalk experiment submit`.
 
 mod cluster;
+mod queue;
 mod task;
 
 use std::{
-    collections::HashSet,
     path::Path,
     thread,
     time::{Duration, Instant},
@@ -17,7 +17,7 @@ pub(super) use task::Task;
 
 use super::{
     audit::{Audit, tally},
-    draft::{Draft, PlanArgs, Resources},
+    draft::{Draft, Memory, PlanArgs, Resources},
     plan::Plan,
     run::print_plan,
     store::{self, Ending, Moves, Results, Store},
@@ -26,7 +26,7 @@ use crate::{
     commands::terminal::{note, print},
     config::Library,
     failure::{Exit, Failure},
-    process::program::Program,
+    process::program::{self, Program},
 };
 
 /// Submit the runs that are neither done nor queued to Slurm, as a job array
@@ -43,13 +43,12 @@ pub(crate) struct Submit {
 impl Submit {
     pub(super) fn run(self, library: Library) -> Result<Exit, Failure> {
         let arguments = &self.plan;
-        let draft = Draft::new(&arguments.flags, library)?;
-        let (plan, resources) = (&draft.plan, &draft.slurm);
-        let most_threads = plan.variants.iter().map(|variant| variant.threads).fold(1, usize::max);
-        let cores = arguments.flags.threads.map_or(1, usize::from).max(most_threads);
+        let mut draft = Draft::new(&arguments.flags, library)?;
+        let cores = task_cores(&draft, arguments.flags.threads)?;
         let memory = task_memory(&draft, cores)?;
-        let clusters = resources.clusters();
-        let clusters = clusters.as_deref();
+        let texts = draft.take_texts();
+        let (plan, resources) = (&mut draft.plan, &draft.slurm);
+        let clusters = resources.clusters.as_deref();
         let store =
             Store::new(&std::path::absolute(&arguments.out).map_err(store::at(&arguments.out))?);
         let array_size = match cluster::array_size(clusters) {
@@ -59,24 +58,27 @@ impl Submit {
             }
             size => Some(size?),
         };
-        let mut turn = None;
-        if !arguments.dry_run {
-            turn = Some(store.take_turn("submit")?);
-            draft.save(&store)?;
-        }
+        let turn = (!arguments.dry_run).then(|| store.take_turn("submit")).transpose()?;
         // The queue is read first: a task that ends in between then shows in the results.
-        let queued = if array_size.is_some() {
-            queued_jobs(&store, plan, clusters)?
-        } else {
-            HashSet::new()
+        let queue = match array_size {
+            Some(_) => queue::read(&store, plan, clusters)?,
+            None => Vec::new(),
         };
+        let (builds, own) = (&arguments.builds, program::identity()?);
+        plan.retired_builds = builds.retired(&store, queue.iter().flat_map(|it| &it.build))?;
         let results = Results::load(&store, plan, Moves::Drop)?;
+        let of_others = queue.iter().filter(|it| it.build.as_ref().is_some_and(|it| it != own));
+        builds.check(&store, &results, queue::jobs(of_others, plan).len())?;
+        if !arguments.dry_run {
+            store.save(plan, &texts)?;
+        }
+        let queued = queue::jobs(&queue, plan);
         let mut jobs = plan.shuffled(arguments.flags.seed);
         jobs.retain(|&job| results.lacks(job, arguments.retry_failed));
         let lacking = jobs.len();
         jobs.retain(|job| !queued.contains(job));
         if arguments.dry_run {
-            print_plan(&results, &jobs, &draft.remarks)?;
+            print_plan(&results, &jobs)?;
         }
         let (done, queued) = (plan.job_count() - lacking, lacking - jobs.len());
         note(format_args!(
@@ -86,14 +88,12 @@ impl Submit {
         ));
         if !jobs.is_empty() {
             let tasks = deal(plan, &jobs, resources, array_size.unwrap_or(usize::MAX));
-            self.submit(
-                &store,
-                &Submission { plan: plan.clone(), tasks, cores, memory },
-                resources,
-            )?;
+            let build = (!builds.keep_results).then(|| own.to_owned());
+            let submission = Submission { plan: plan.clone(), tasks, cores, memory, build };
+            self.submit(&store, &submission, resources)?;
         }
         drop((turn, results));
-        let waits = self.wait && !arguments.dry_run && !resources.has_option("--test-only");
+        let waits = self.wait && !arguments.dry_run && !resources.is_test_only();
         if waits { wait(&store, plan, clusters) } else { Ok(Exit::Success) }
     }
 
@@ -128,7 +128,7 @@ impl Submit {
         store::replace(&script_path, &script)?;
         let id = cluster::submit(&arguments)?;
         let tasks = counted(submission.tasks.len(), "task");
-        if resources.has_option("--test-only") {
+        if resources.is_test_only() {
             note(format_args!("Slurm would take {tasks}. With --test-only, none is queued"));
             return std::fs::remove_dir_all(&folder).map_err(store::at(&folder));
         }
@@ -137,35 +137,43 @@ impl Submit {
     }
 }
 
-/// The bytes for each task: those of `slurm.memory`, or else enough for `limits.memory`, since the
-/// cluster's default may be less.
-fn task_memory(
-    Draft { plan, slurm, document, .. }: &Draft,
-    cores: usize,
-) -> Result<Option<u64>, Failure> {
-    const MEMORY_OPTIONS: [&str; 3] = ["--mem", "--mem-per-cpu", "--mem-per-gpu"];
+/// The cores that each task keeps busy: `wanted`, but at least those of one run.
+fn task_cores(Draft { plan, slurm, .. }: &Draft, wanted: Option<u16>) -> Result<usize, Failure> {
+    let threads = plan.variants.iter().map(|variant| variant.threads);
+    let cores = threads.fold(wanted.map_or(1, usize::from), usize::max);
+    match &slurm.cpus {
+        Some((cpus, place)) if *cpus < cores => {
+            let cause =
+                format!("a task needs {}, but this gives it {cpus}", counted(cores, "core"));
+            Err(Failure::at(place, cause))
+        }
+        _ => Ok(cores),
+    }
+}
+
+/// The bytes for each task: those that `[slurm]` asks for, or else enough for `limits.memory`,
+/// since the cluster's default may be less.
+fn task_memory(Draft { plan, slurm, .. }: &Draft, cores: usize) -> Result<Option<u64>, Failure> {
     /// For the runner itself, and for a worker's grace.
     const BESIDE_RUNS: u64 = 64 * MIB;
     let needed = plan.memory_on(cores);
-    let mut limits = plan.variants.iter().filter_map(|it| it.config["limits"]["memory"].as_str());
-    let is_unclear = |text: &&str| text.trim().to_lowercase().ends_with(['k', 'm', 'g', 't']);
-    if let Some(text) = limits.find(is_unclear).filter(|_| slurm.memory.is_some()) {
-        note(format_args!(
-            "note: {text} counts in powers of 1000 in [limits], but of 1024 in [slurm]. GB and GiB \
-             mean the same in both"
-        ));
+    let Some((memory, place)) = &slurm.memory else {
+        return Ok((needed > 0).then(|| needed.saturating_add(needed / 3 + BESIDE_RUNS)));
+    };
+    let cpus = slurm.cpus.as_ref().map_or(cores, |(cpus, _)| *cpus);
+    let given = match *memory {
+        Memory::Bytes(bytes) => bytes,
+        Memory::BytesPerCpu(bytes) => bytes.saturating_mul(cpus as u64),
+        Memory::WholeNode => return Ok(None),
+    };
+    if given < needed {
+        let (given, needed, cores) = (ByteSize(given), ByteSize(needed), counted(cores, "core"));
+        let cause = format!(
+            "this gives a task {given}, but `limits.memory` lets the runs on its {cores} take {needed}"
+        );
+        return Err(Failure::at(place, cause));
     }
-    match slurm.memory {
-        Some(bytes) if bytes < needed => {
-            let (needed, cores) = (ByteSize(needed), counted(cores, "core"));
-            let cause = format!("lets the runs on a task's {cores} take {needed}, which is more");
-            Err(document.error("slurm.memory", format!("`slurm.memory`: `limits.memory` {cause}")))
-        }
-        None if needed > 0 && !MEMORY_OPTIONS.iter().any(|it| slurm.has_option(it)) => {
-            Ok(Some(needed.saturating_add(needed / 3 + BESIDE_RUNS)))
-        }
-        given => Ok(given),
-    }
+    Ok(Some(given))
 }
 
 /// Waits until no job of `plan` is queued, by this submission or an earlier one, and says how
@@ -177,8 +185,8 @@ fn wait(store: &Store, plan: &Plan, clusters: Option<&str>) -> Result<Exit, Fail
     const PATIENCE: Duration = Duration::from_secs(1800);
     let (started, mut failing_since) = (Instant::now(), None);
     loop {
-        match queued_jobs(store, plan, clusters) {
-            Ok(queued) if queued.is_empty() => break,
+        match queue::read(store, plan, clusters) {
+            Ok(queue) if queue::jobs(&queue, plan).is_empty() => break,
             Ok(_) => failing_since = None,
             Err(failure) if failing_since.get_or_insert_with(Instant::now).elapsed() < PATIENCE => {
                 note(format_args!("note: {failure}; trying again"));
@@ -193,30 +201,6 @@ fn wait(store: &Store, plan: &Plan, clusters: Option<&str>) -> Result<Exit, Fail
     note(tally(&results, all.clone()));
     let is_complete = audit.is_clean() && results.count(all, Ending::Missing) == 0;
     Ok(if is_complete { Exit::Success } else { Exit::Incomplete })
-}
-
-/// The jobs of `plan` that a task of an earlier submission may still do.
-fn queued_jobs(
-    store: &Store,
-    plan: &Plan,
-    clusters: Option<&str>,
-) -> Result<HashSet<usize>, Failure> {
-    let live = cluster::live_tasks(clusters)?;
-    let find = plan.finder();
-    let mut queued = HashSet::new();
-    for folder in store::list(&Submission::home(store))? {
-        // By its unique name, which holds however the path to it is spelt.
-        let name = folder.file_name().unwrap_or_default().to_string_lossy();
-        let script = format!("/{name}/task.sh");
-        let mut own = live.iter().filter(|(_, path)| path.contains(&script)).peekable();
-        if own.peek().is_some() {
-            let earlier = Submission::load(&folder)?;
-            let jobs = own.filter_map(|&(index, _)| earlier.tasks.get(index)).flatten();
-            let jobs = jobs.map(|&job| earlier.plan.job(job));
-            queued.extend(jobs.filter_map(|job| find(&job.key(), &job.variant.config)));
-        }
-    }
-    Ok(queued)
 }
 
 /// Deals `jobs` to tasks. Unless the file says how many, there are enough that the time limits of
@@ -236,7 +220,7 @@ fn deal(plan: &Plan, jobs: &[usize], resources: &Resources, array_size: usize) -
     let tasks: Vec<Vec<usize>> = (0..count).map(task).collect();
     if tasks.iter().any(|jobs| jobs.iter().filter_map(limit).sum::<f64>() > allowed) {
         note(
-            "note: a task's time limits add up to more than `slurm.time`. If Slurm ends it, submit again",
+            "note: a task's time limits add up to more than Slurm gives it. If Slurm ends it, submit again",
         );
     }
     tasks

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use bytesize::MIB;
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -13,7 +14,7 @@ use crate::{
         store::{self, Moves, Results, Store},
     },
     failure::{Exit, Failure},
-    process::memory,
+    process::{memory, program},
 };
 
 /// One job array. It has its own copy of the plan, which may change while it waits.
@@ -26,6 +27,9 @@ pub(super) struct Submission {
     pub(super) cores: usize,
     /// For each task, in bytes.
     pub(super) memory: Option<u64>,
+    /// The build of the program that is to do it, unless the user lets builds be mixed.
+    #[serde(default)]
+    pub(super) build: Option<String>,
 }
 
 impl Submission {
@@ -65,7 +69,13 @@ impl Task {
     pub(crate) fn run(self) -> Result<Exit, Failure> {
         let store = Store::new(&self.dir);
         let folder = Submission::home(&store).join(&self.submission);
-        let Submission { plan, tasks, cores, memory } = Submission::load(&folder)?;
+        let Submission { plan, tasks, cores, memory, build } = Submission::load(&folder)?;
+        let own = program::identity()?;
+        if build.is_some_and(|build| build != own) {
+            let cause = "the program was built again after these runs were submitted, so it may \
+                         give other numbers. Submit them again";
+            return Err(Failure::at(folder.display(), cause));
+        }
         let share = tasks.get(self.index);
         let share = share.ok_or_else(|| Failure::at(folder.display(), "it has no such task"))?;
         // A task that Slurm requeues goes on from its own journals. If each of a thousand tasks
@@ -75,9 +85,17 @@ impl Task {
         let jobs: Vec<usize> =
             share.iter().copied().filter(|&job| results.lacks(job, false)).collect();
         let default = memory::default_limit().map_err(Failure::Invalid)?;
-        let memory = memory.map_or(default, |bytes| default.min(bytes / 4 * 3));
+        let memory =
+            memory.or_else(granted_memory).map_or(default, |bytes| default.min(bytes / 4 * 3));
         let exit = Shift { store: &store, tag: &tag, cores, memory }.work(&mut results, &jobs)?;
         note(tally(&results, share.iter().copied()));
         Ok(exit)
     }
+}
+
+/// The bytes that Slurm gives a task that did not ask for any.
+fn granted_memory() -> Option<u64> {
+    let number = |name| std::env::var(name).ok()?.parse::<u64>().ok().filter(|&number| number > 0);
+    let by_cpu = || number("SLURM_MEM_PER_CPU")?.checked_mul(number("SLURM_CPUS_ON_NODE")?);
+    number("SLURM_MEM_PER_NODE").or_else(by_cpu)?.checked_mul(MIB)
 }

@@ -8,6 +8,7 @@ mod origin;
 mod results;
 
 use std::{
+    collections::BTreeSet,
     fs::{self, File, TryLockError},
     io,
     path::{Path, PathBuf},
@@ -37,11 +38,7 @@ impl Store {
     }
 
     /// Stores the plan and a copy of its inputs, so that later edits do not reach queued jobs.
-    pub(super) fn save<'t>(
-        &self,
-        plan: &Plan,
-        texts: impl Iterator<Item = &'t str>,
-    ) -> Result<(), Failure> {
+    pub(super) fn save(&self, plan: &Plan, texts: &[String]) -> Result<(), Failure> {
         let path = self.folder.join(PLAN);
         if path.exists() {
             // Refuses to replace what another program or a later version wrote.
@@ -65,6 +62,17 @@ impl Store {
             return Err(Failure::at(path.display(), "it is damaged: run the experiment again"));
         }
         Ok(plan)
+    }
+
+    /// Those of the plan that was saved last, if there is one. If the plan was lost, their results
+    /// count again, and the next run asks what is to become of them.
+    pub(super) fn retired_builds(&self) -> BTreeSet<String> {
+        #[derive(Deserialize)]
+        struct Retired {
+            retired_builds: BTreeSet<String>,
+        }
+        let stored = read_json::<Retired>(&self.folder.join(PLAN));
+        stored.map(|it| it.retired_builds).unwrap_or_default()
     }
 
     pub(super) fn input(&self, digest: &str) -> PathBuf {

@@ -28,6 +28,8 @@ pub(crate) struct Results<'a> {
     pub(crate) plan: &'a Plan,
     /// How many stored results are of jobs that the plan no longer has.
     pub(crate) superseded: usize,
+    /// How many stored results are of builds that the plan has retired.
+    pub(crate) retired: usize,
     /// "file:line" of each line that could not be read.
     pub(crate) damaged: Vec<String>,
     entries: Vec<Option<Box<Entry>>>,
@@ -49,11 +51,13 @@ impl<'a> Results<'a> {
     ) -> Result<Self, Failure> {
         let entries = (0..plan.job_count()).map(|_| None).collect();
         let (damaged, origins) = (Vec::new(), BTreeSet::new());
-        let mut results = Self { plan, superseded: 0, damaged, entries, origins, moves };
+        let mut results =
+            Self { plan, superseded: 0, retired: 0, damaged, entries, origins, moves };
         let find = plan.finder();
         let mut superseded = HashSet::new();
         results.damaged = Journal::scan(store, tag, |line| {
             match find(&line.key, &line.config) {
+                Some(_) if plan.retired_builds.contains(&line.origin.build) => results.retired += 1,
                 Some(job) => results.add(job, line),
                 None => _ = superseded.insert(line.key),
             }

@@ -27,7 +27,11 @@ use super::{
     plan::{Job, Plan},
     store::{Store, Usage},
 };
-use crate::{failure::Failure, process::memory, solving::Record};
+use crate::{
+    failure::Failure,
+    process::{memory, program},
+    solving::Record,
+};
 
 /// Starts the line of a reply, which sets it apart from whatever a plugin prints.
 const REPLY_MARK: &str = "\u{1e}statewalk ";
@@ -35,6 +39,8 @@ const REPLY_MARK: &str = "\u{1e}statewalk ";
 /// All that a worker needs for one job.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Request {
+    /// The build that the result will be stored under.
+    build: Option<String>,
     config: Value,
     threads: usize,
     memory_limit: u64,
@@ -65,6 +71,7 @@ impl Request {
 
     fn trial(plan: &Plan, job: Job, input: PathBuf, default_memory: u64) -> Self {
         Self {
+            build: program::identity().ok().map(str::to_owned),
             config: job.variant.config.clone(),
             threads: job.variant.threads,
             memory_limit: job.variant.memory_limit.unwrap_or(default_memory),

@@ -29,7 +29,7 @@ use crate::{
     config::{Config, Document},
     experiment::store::Store,
     failure::{Exit, Failure},
-    process::{allocator::release_freed_memory, memory::OwnProcess},
+    process::{allocator::release_freed_memory, memory::OwnProcess, program},
     solving::{Record, Session},
 };
 
@@ -77,6 +77,10 @@ impl Server<'_> {
     const MIN_FOREIGN_BYTES: u64 = 16 * MIB;
 
     fn answer(&mut self, request: &Request) -> Result<Reply, Failure> {
+        if request.build.as_deref() != Some(program::identity()?) {
+            let cause = "the program was built again while the experiment ran: run it again";
+            return Err(Failure::Invalid(cause.to_owned()));
+        }
         release_freed_memory();
         let config = match self.configs.entry(request.config.to_string()) {
             Entry::Occupied(known) => known.into_mut(),

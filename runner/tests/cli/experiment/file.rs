@@ -246,3 +246,25 @@ fn known_optima_hold_for_the_first_rules_only() {
     assert_eq!(known("'b.txt'", "['cross', 'king']"), json!([1, null]));
     assert_eq!(known("{ path = 'b.txt', optimal = 'none' }", "['king']"), json!([null]));
 }
+
+#[test]
+fn a_known_value_is_only_as_exact_as_it_was_written() {
+    // A shortest path takes 1,000 steps to the right and 10 diagonal ones: 1014.1421.
+    let row = format!("{}\n", ".".repeat(1011));
+    let map = format!("type octile\nheight 11\nwidth 1011\nmap\n{}", row.repeat(11));
+    let is_contradicted = |stated: &str, listed: &str| {
+        let folder = Folder::new()
+            .with("e.toml", "inputs = ['q.txt']\n[[run]]\nconfig = 'grid'")
+            .with("q.txt", format!("{map}0 - 1011 11 0 0 1010 10 {stated}"))
+            .with("q.optimal", listed);
+        let ran = folder.run("experiment run e.toml --out out", "");
+        assert_eq!(ran.code, i32::from(ran.err.contains("contradiction")), "{ran:?}");
+        ran.code == 1
+    };
+    for right in ["1014", "1014.1", "1014.14", "1.01e3"] {
+        assert!(!is_contradicted(right, "?") && !is_contradicted("1014.14214", right), "{right}");
+    }
+    for wrong in ["1015", "1014.2", "1014.13", "1.0142e3"] {
+        assert!(is_contradicted(wrong, "?") && is_contradicted("1014", wrong), "{wrong}");
+    }
+}

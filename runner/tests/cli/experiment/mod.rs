@@ -1,5 +1,6 @@
 //! `statewalk experiment`. Plugins that misbehave are in `tests/faulty_plugin.rs`.
 
+mod builds;
 mod file;
 mod repeat;
 mod report;
@@ -7,6 +8,9 @@ mod report;
 mod resume;
 #[cfg(unix)]
 mod slurm;
+#[cfg(unix)]
+mod slurm_options;
+mod spellings;
 mod store;
 
 use std::{

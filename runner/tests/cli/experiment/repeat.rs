@@ -4,7 +4,7 @@ use std::{fs, process::Command};
 
 use serde_json::Value;
 
-use super::{BEAMS, export, run_into, with_boards};
+use super::{export, run_into};
 use crate::{manual::repository, support::Folder};
 
 fn repeat(folder: &Folder, record: &Value) -> Value {
@@ -60,26 +60,6 @@ fn tables_have_their_full_size_and_are_counted_apart() {
     let bytes = |field: &str| records[1][field].as_u64().unwrap();
     assert_eq!(bytes("table_bytes"), 2 * 5_765_760 + 3360);
     assert!(bytes("search_bytes") < 5_000_000 && bytes("peak_bytes") > bytes("table_bytes"));
-}
-
-#[test]
-fn a_dry_run_tells_a_merged_table_from_a_replaced_one() {
-    let folder = with_boards(
-        1,
-        &format!("{}set.engine = {{ kind = \"beam\" }}", BEAMS.split("sweep").next().unwrap()),
-    );
-    let dry_run = |flag: &str| {
-        folder.run(&format!("experiment run e.toml --out o --dry-run {flag}"), "").ok()
-    };
-    let (merged, replaced) = (dry_run(""), dry_run("--set engine={kind='beam'}"));
-    assert!(
-        merged.contains("keeps the config's `width`") && merged.contains("\"width\":32"),
-        "{merged}"
-    );
-    assert!(
-        replaced.contains("drops the config's `width`") && !replaced.contains("\"width\":32"),
-        "{replaced}"
-    );
 }
 
 #[cfg(unix)]

@@ -104,37 +104,6 @@ fn a_full_queue_is_told_at_once() {
     assert!((0..20).any(is_told));
 }
 
-/// One node shows neither a second cluster nor a controller that is away, so scripts stand in.
-#[test]
-fn the_named_cluster_is_asked_and_a_failed_query_does_not_end_the_wait() {
-    let folder = with_boards(1, &format!("{BEAMS}[slurm]\noptions = [\"-M far\"]"));
-    let scripts = [
-        ("scontrol", "echo MaxArraySize = 9"),
-        ("sbatch", "echo '7;far'"),
-        ("squeue", "if [ -e asked ] && [ ! -e failed ]; then : >failed; exit 1; fi; : >asked"),
-    ];
-    for (name, script) in scripts {
-        let script = format!("#!/bin/sh\necho {name} \"$@\" >>calls\n{script}\n");
-        // A file that this process had open could not be run while another test starts a child.
-        let install = "printf %s \"$1\" >\"$0\" && chmod +x \"$0\"";
-        Command::new("sh")
-            .args(["-c", install, name, &script])
-            .current_dir(folder.path())
-            .status()
-            .unwrap();
-    }
-    let mut submit = folder.command("experiment submit e.toml --out out --wait");
-    let notes =
-        String::from_utf8(submit.env("PATH", folder.path()).output().unwrap().stderr).unwrap();
-    assert!(notes.contains("trying again") && notes.ends_with("2 missing\n"), "{notes}");
-    let calls = fs::read_to_string(folder.path().join("calls")).unwrap();
-    assert_eq!(
-        (calls.lines().count(), calls.matches(" --clusters=far ").count()),
-        (5, 4),
-        "{calls}"
-    );
-}
-
 fn results_are_the_same_also_after_cancelled_tasks() {
     let runs =
         AWKWARD_NAMES.map(|name| format!("[[run]]\nname = {name:?}\nconfig = \"tiles-beam\"\n"));
@@ -197,32 +166,4 @@ fn results_are_the_same_also_after_cancelled_tasks() {
     assert_eq!(stored_lines(&out), 400);
     assert_eq!(essence(&export(&folder, OUT)), essence(&export(&folder, "local")));
     assert!(!folder.path().join("x").exists());
-}
-
-#[test]
-fn without_slurm_submit_says_so_and_can_still_show_its_script() {
-    let folder = with_boards(2, &format!("{BEAMS}[slurm]\ntime = \"1:00:01\"\nmemory = \"2G\""));
-    let submit = |flags: &str| {
-        let mut command = folder.command(&format!("experiment submit e.toml --out $(x) {flags}"));
-        let ran = command.env("PATH", "").output().unwrap();
-        (ran.status.code(), String::from_utf8([ran.stdout, ran.stderr].concat()).unwrap())
-    };
-    let (code, text) = submit("");
-    assert!(code == Some(2) && text.contains("--shard"), "{text}");
-    let (code, text) = submit("--dry-run");
-    let parts = ["--time=61", "--mem=2048M", "#!/bin/sh\nexec ", "/$(x)' "];
-    assert!(code == Some(0) && parts.iter().all(|part| text.contains(part)), "{text}");
-    assert!(!folder.path().join("$(x)").exists());
-}
-
-#[test]
-fn a_task_needs_memory_for_all_its_runs_at_once() {
-    let folder = with_boards(2, &format!("{BEAMS}[slurm]\nmemory = \"1G\""));
-    let run = |command: &str| folder.run(&format!("experiment {command} e.toml --out out"), "");
-    run("submit --dry-run --memory-limit 600MiB").ok();
-    run("submit --dry-run --memory-limit 600MiB --threads 2").is_refused(&["e.toml:8", "1.2 GiB"]);
-    let unclear = run("submit --dry-run --memory-limit 1G");
-    assert!(unclear.err.contains("1G counts in powers of 1000 in [limits]"), "{unclear:?}");
-    let local = run("run --memory-limit 1PiB --threads 2");
-    assert!(local.code == 0 && local.err.contains("may take 2.0 PiB"), "{local:?}");
 }

@@ -103,7 +103,10 @@ fn a_stored_experiment_of_format_1_opens_and_resumes() {
     assert_eq!(records[0]["moves"], json!(["2", "4", "5", "9"]));
     assert_eq!(records[3]["params"], json!({ "engine.kind": "ida-star" }));
     folder.run("experiment report .", "").ok();
-    assert!(run_into(&folder, ".").contains("4 runs, 0 to do"));
+    folder.run("experiment run e.toml --out .", "").is_refused(&["another build", "4 results"]);
+    assert!(run_into(&folder, ". --keep-results").contains("4 runs, 0 to do"));
+    assert!(run_into(&folder, ". --redo").contains("4 runs, 4 to do"));
+    assert_eq!(folder.run("experiment export . --json --superseded", "").records().len(), 4);
 }
 
 #[test]
@@ -130,4 +133,19 @@ fn a_corrected_detail_is_exported_without_a_new_run() {
     let folder = folder.with("boards.txt", "2x2:0112,8");
     assert!(run_into(&folder, "out").contains("0 to do"));
     assert_eq!(export(&folder, "out")[0]["details"], json!({ "game_limit": 8 }));
+}
+
+/// The release stored `weight = 2.0` under a digest of its own, and checked whole lengths too tightly.
+#[test]
+fn a_stored_experiment_with_real_numbers_opens_without_a_contradiction_and_resumes() {
+    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/experiment-v1-reals");
+    let folder = Folder::new();
+    fs::create_dir(folder.path().join("results")).unwrap();
+    for name in ["e.toml", "queries.txt", "plan.json", "results/sample.jsonl"] {
+        fs::copy(stored.join(name), folder.path().join(name)).unwrap();
+    }
+    let ran = folder.run("experiment export . --json", "");
+    assert_eq!((ran.records().len(), ran.err.as_str()), (3, ""));
+    assert!(run_into(&folder, ". --keep-results").contains("3 runs, 0 to do"));
+    assert_eq!(essence(&export(&folder, ".")), essence(&ran.records()));
 }
