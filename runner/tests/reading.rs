@@ -225,7 +225,17 @@ fn hanoi() {
 #[test]
 fn permutation() {
     let spec = permutation::PermutationSpec::default();
-    check(&spec, |rng| File::of_samples(rng, &spec, "#", &[" ", "\t", ", ", ";"]));
+    // One move beside a remark is a title, so these scrambles are longer than the samples.
+    check(&spec, |rng| {
+        let (mut file, space) = (File::default(), pick(rng, &[" ", "\t", ", ", ";"]));
+        for _ in 0..rng.random_range(1..5) {
+            let plain = spec.write(&spec.generate(rng).unwrap()).unwrap();
+            file.maybe(rng, 0.5, &TITLES);
+            file.lines.push(plain.trim().replace(' ', space));
+            file.plain.push(plain);
+        }
+        file
+    });
 }
 
 #[test]

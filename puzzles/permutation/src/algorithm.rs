@@ -1,102 +1,55 @@
 //! Sequences of moves as cubers write them: `R U2 F'`, `(R U)3`, `[R, U]` and `[F: R U]`.
+//!
+//! The notation is that of cubing.js, with the further forms that people type.
 
-use std::collections::HashMap;
+use statewalk_core::plugin::input::{lines, quoted};
 
-use statewalk_core::plugin::input::quoted;
+use crate::names::{Names, PRIMES};
 
 /// A move of the definition, and how often it is played. A negative count undoes it.
 pub(crate) type Step = (usize, i32);
 
 const MAX_STEPS: usize = 10_000;
 const MAX_NESTING: usize = 32;
-const PRIMES: [char; 5] = ['\'', '’', '′', '‘', '´'];
-
-/// The names of a definition's moves.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Names {
-    numbers: HashMap<String, usize>,
-    /// Whether a name has a digit at an end, so that `R2F` could be cut in two ways.
-    has_outer_digits: bool,
-}
 
 impl Names {
-    const MAX_LENGTH: usize = 64;
-
-    /// Gives `name` the next number.
-    pub(crate) fn add(&mut self, name: &str) -> Result<(), String> {
-        let is_plain = |it: char| it.is_alphanumeric() || "_-+*/".contains(it);
-        let bare = name.strip_suffix('\'').unwrap_or(name);
-        if bare.is_empty() || name.len() > Self::MAX_LENGTH || !bare.chars().all(is_plain) {
-            let rule = format!("use up to {} letters, digits and _-+*/", Self::MAX_LENGTH);
-            return Err(format!("{} cannot name a move: {rule}", quoted(name)));
-        }
-        if self.numbers.contains_key(name) {
-            return Err(format!("the move {} is defined twice", quoted(name)));
-        }
-        self.has_outer_digits |= name.trim_matches(char::is_numeric) != name;
-        self.numbers.insert(name.to_owned(), self.numbers.len());
-        Ok(())
-    }
-
-    pub(crate) fn number(&self, name: &str) -> Option<usize> {
-        self.numbers.get(name).copied()
-    }
-
-    /// The longest name with which `text` begins, by its number and its length.
-    fn longest(&self, text: &str) -> Option<(usize, usize)> {
-        let mut lengths = (1..=text.len().min(Self::MAX_LENGTH)).rev();
-        lengths.find_map(|length| Some((self.number(text.get(..length)?)?, length)))
-    }
-
-    /// The name that `word` has but for its letter case and its count.
-    pub(crate) fn resembling(&self, word: &str) -> Option<&str> {
-        let bare = word.trim_end_matches(PRIMES).trim_end_matches(char::is_numeric);
-        let names = self.numbers.keys().map(String::as_str);
-        names
-            .filter(|name| name.eq_ignore_ascii_case(bare) || name.eq_ignore_ascii_case(word))
-            .min()
-    }
-
-    pub(crate) fn unknown(&self, word: &str) -> String {
-        match self.resembling(word) {
-            Some(name) if !word.starts_with(name) => {
-                format!(
-                    "{} is no move, but `{name}` is: letter case tells moves apart",
-                    quoted(word)
-                )
-            }
-            _ => {
-                let mut names: Vec<_> =
-                    self.numbers.iter().map(|(name, at)| (at, &**name)).collect();
-                names.sort();
-                let shown: Vec<_> = names.iter().take(24).map(|it| it.1).collect();
-                let more = if names.len() > shown.len() { " …" } else { "" };
-                format!("{} is no move. The moves are: {}{more}", quoted(word), shown.join(" "))
-            }
-        }
-    }
-
-    /// The steps of a line, which may begin with its number and end with a comment.
+    /// The steps of a line, which may end with a comment.
     pub(crate) fn parse(&self, line: &str) -> Result<Vec<Step>, String> {
         let line = without_comment(line);
-        let number = line
-            .split_once(['.', ')', ':'])
-            .filter(|(number, _)| number.parse::<u32>().is_ok() && self.number(number).is_none());
-        let mut rest = number.map_or(line, |(_, rest)| rest);
-        // Quoted names in brackets are a list, and no commutator.
-        if rest.strip_prefix('[').is_some_and(|it| it.trim_start().starts_with('"')) {
-            rest = rest.trim_matches(['[', ']']);
-        }
-        let mut parser = Parser { names: self, rest };
-        let steps = parser.sequence(0, false)?;
+        let list = list_items(line);
+        let mut parser = Parser::new(self, list.as_deref().unwrap_or(line));
+        let mut steps = parser.sequence(0, false)?;
         match parser.rest.chars().next() {
-            Some(stray) => Err(format!("{stray:?} has no opening bracket")),
-            None => Ok(steps),
+            Some(':') => {
+                return Err("a colon belongs in a conjugate, [A: B], or after a name".into());
+            }
+            Some(stray) => return Err(format!("{stray:?} has no opening bracket")),
+            None => steps.extend(inverse(&parser.on_inverse)),
         }
+        check_length(steps.len()).map(|()| steps)
     }
+
+    /// How many moves `word` could be, if it is nothing but moves without gaps.
+    pub(crate) fn moves_in(&self, word: &str) -> Option<usize> {
+        let mut parser = Parser::new(self, word);
+        parser.joined_moves().ok().filter(|_| parser.rest.is_empty()).map(|steps| steps.len())
+    }
+}
+
+/// The items of a program's list, such as `['R', "U'"]`, which is no commutator.
+fn list_items(line: &str) -> Option<String> {
+    fn unquoted(item: &str) -> Option<&str> {
+        ['"', '\''].iter().find_map(|&mark| item.trim().strip_prefix(mark)?.strip_suffix(mark))
+    }
+    let items = line.trim_end_matches(',').strip_prefix('[')?.strip_suffix(']')?.split(',');
+    Some(items.map(unquoted).collect::<Option<Vec<_>>>()?.join(" "))
 }
 
 pub(crate) fn without_comment(line: &str) -> &str {
+    // `lines` keeps a `#` that begins no comment, such as that of a spreadsheet's `#REF!`.
+    if line.contains('#') && lines(line).any(|(_, kept)| kept.contains('#')) {
+        return line.trim();
+    }
     line.split('#').next().and_then(|it| it.split("//").next()).unwrap_or_default().trim()
 }
 
@@ -119,17 +72,34 @@ pub(crate) fn check_length(steps: usize) -> Result<(), String> {
     }
 }
 
+/// What may stand between moves, apart from commas and pauses.
+pub(crate) fn is_gap(it: char) -> bool {
+    // Joined files keep a byte-order mark at each seam, and DOS ends a file with Ctrl-Z.
+    it.is_whitespace() || matches!(it, ';' | '|' | '"' | '\u{feff}' | '\u{1a}')
+}
+
+pub(crate) fn ends_word(it: char) -> bool {
+    is_gap(it) || matches!(it, '(' | ')' | '[' | ']' | ',' | ':' | '.')
+}
+
+/// The digits at the start of `text`, and the rest.
+pub(crate) fn split_digits(text: &str) -> (&str, &str) {
+    text.split_at(text.bytes().take_while(u8::is_ascii_digit).count())
+}
+
 struct Parser<'a> {
     names: &'a Names,
     rest: &'a str,
+    /// The moves in `^(…)`, which are played on the inverse position and so are undone at the end.
+    on_inverse: Vec<Step>,
 }
 
-fn is_gap(it: char) -> bool {
-    it.is_whitespace() || ";|\"\u{feff}".contains(it)
-}
+impl<'a> Parser<'a> {
+    fn new(names: &'a Names, text: &'a str) -> Self {
+        Self { names, rest: text, on_inverse: Vec::new() }
+    }
 
-impl Parser<'_> {
-    fn takes(&mut self, wanted: char) -> bool {
+    fn takes(&mut self, wanted: &str) -> bool {
         self.rest.strip_prefix(wanted).map(|rest| self.rest = rest).is_some()
     }
 
@@ -144,43 +114,104 @@ impl Parser<'_> {
             if self.rest.is_empty() || self.rest.starts_with([')', ']', ',', ':']) {
                 return Ok(steps);
             }
-            if self.takes('(') {
-                let group = self.sequence(depth + 1, false)?;
-                self.takes(')').then_some(()).ok_or("a '(' is not closed")?;
-                steps.extend(repeated(&group, self.count()?)?);
-            } else if self.takes('[') {
+            if self.rest.starts_with("..") {
+                return Err(
+                    "`..` may stand for moves that were left out; a pause is one dot".into()
+                );
+            } else if self.takes(".") {
+                continue;
+            } else if self.takes("/*") {
+                self.rest = self.rest.split_once("*/").ok_or("a '/*' is not closed on its line")?.1;
+            } else if let Some(turns) = self.square_one_turns()? {
+                steps.extend(turns);
+            } else if depth == 0 && self.takes("^(") {
+                let group = self.round_group(depth + 1)?;
+                self.on_inverse.extend(group);
+            } else if self.takes("(") {
+                let group = self.round_group(depth + 1)?;
+                steps.extend(repeated(&group, self.repetitions()?)?);
+            } else if self.takes("[") {
                 let group = self.square_group(depth + 1)?;
-                steps.extend(repeated(&group, self.count()?)?);
+                steps.extend(repeated(&group, self.repetitions()?)?);
             } else {
-                self.word(&mut steps)?;
+                steps.extend(self.word()?);
             }
-            check_length(steps.len())?;
+            check_length(steps.len() + self.on_inverse.len())?;
         }
+    }
+
+    fn round_group(&mut self, depth: usize) -> Result<Vec<Step>, String> {
+        let group = self.sequence(depth, false)?;
+        self.takes(")").then_some(group).ok_or_else(|| "a '(' is not closed".into())
     }
 
     fn square_group(&mut self, depth: usize) -> Result<Vec<Step>, String> {
         const FORMS: &str = "square brackets hold a commutator, [A, B], or a conjugate, [A: B]";
         let first = self.sequence(depth, true)?;
-        let is_commutator = self.takes(',');
-        (is_commutator || self.takes(':')).then_some(()).ok_or(FORMS)?;
+        let is_commutator = self.takes(",");
+        (is_commutator || self.takes(":")).then_some(()).ok_or(FORMS)?;
         let second = self.sequence(depth, true)?;
-        self.takes(']').then_some(()).ok_or(FORMS)?;
+        self.takes("]").then_some(()).ok_or(FORMS)?;
         let last = if is_commutator { inverse(&second) } else { Vec::new() };
         Ok([&first[..], &second, &inverse(&first), &last].concat())
     }
 
-    /// One move, or several without gaps where that can be read in one way only.
-    fn word(&mut self, steps: &mut Vec<Step>) -> Result<(), String> {
-        let ends = |it: char| is_gap(it) || "()[],:".contains(it);
-        let word = self.rest.split(ends).next().unwrap_or_default();
+    /// How often the bracket that has just closed is played: `3`, `x3`, `×3`, `*3` or `^3`.
+    fn repetitions(&mut self) -> Result<i32, String> {
+        let spaced = self.rest.trim_start();
+        let Some(number) = spaced.strip_prefix(['x', 'X', '×', '*', '^']) else {
+            return self.count();
+        };
+        let number =
+            if self.names.longest(spaced).is_none() { number.trim_start() } else { number };
+        let (digits, _) = split_digits(number);
+        let is_apart = spaced.len() < self.rest.len();
+        let name = self.names.longest(spaced).filter(|_| is_apart);
+        // After a space, `x2` is the rotation, and so is a name that has the digits in it.
+        let is_move = name.is_some_and(|(_, length)| length > 1 || matches!(digits, "1" | "2"));
+        if digits.is_empty() || is_move {
+            return Ok(1);
+        }
+        if name.is_some() {
+            let sign = &spaced[..spaced.len() - number.len()];
+            let remedy =
+                format!("write `){digits}` to repeat it, or `({sign}){digits}` for the move");
+            return Err(format!("`{sign}{digits}` may repeat the bracket or be a move: {remedy}"));
+        }
+        self.rest = number;
+        self.count()
+    }
+
+    /// One move, or several without gaps where they cannot be a name such as `Ub` or `F2L`.
+    fn word(&mut self) -> Result<Vec<Step>, String> {
+        let word = self.next_word();
+        if let Some(step) = self.signed_move(word)? {
+            self.rest = &self.rest[word.len()..];
+            return Ok(vec![step]);
+        }
+        let steps = self.joined_moves()?;
+        let has_counts = steps.iter().filter(|(_, count)| *count != 1).count() > 1;
+        if steps.len() > 1 && !has_counts && !word.contains(PRIMES) {
+            let remedy = "put spaces between moves, a colon after a name, or # before a title";
+            return Err(format!("{} may be a name or several moves: {remedy}", quoted(word)));
+        }
+        Ok(steps)
+    }
+
+    fn next_word(&self) -> &'a str {
+        self.rest.split(ends_word).next().unwrap_or_default()
+    }
+
+    fn joined_moves(&mut self) -> Result<Vec<Step>, String> {
+        let (word, mut steps) = (self.next_word(), Vec::new());
         loop {
             let (number, length) =
                 self.names.longest(self.rest).ok_or_else(|| self.names.unknown(word))?;
             self.rest = &self.rest[length..];
             steps.push((number, self.count()?));
             check_length(steps.len())?;
-            if self.rest.chars().next().is_none_or(ends) {
-                return Ok(());
+            if self.rest.chars().next().is_none_or(ends_word) {
+                return Ok(steps);
             }
             if self.names.has_outer_digits {
                 return Err(self.names.unknown(word));
@@ -189,13 +220,50 @@ impl Parser<'_> {
     }
 
     fn count(&mut self) -> Result<i32, String> {
-        let after = self.rest.trim_start_matches(|it: char| it.is_ascii_digit());
-        let count = match &self.rest[..self.rest.len() - after.len()] {
-            "" => 1,
-            digits => digits.parse().unwrap_or(usize::MAX),
-        };
-        check_length(count)?;
+        let (digits, after) = split_digits(self.rest);
+        let count = if digits.is_empty() { 1 } else { count_from(digits)? };
         self.rest = after.strip_prefix(PRIMES).unwrap_or(after);
-        Ok(if self.rest.len() < after.len() { -(count as i32) } else { count as i32 })
+        Ok(if self.rest.len() < after.len() { -count } else { count })
     }
+
+    /// The megaminx's `R++` or the clock's `UR3-`, which cubing.js calls `R_PLUSPLUS_` and `UR_PLUS_`.
+    fn signed_move(&self, word: &str) -> Result<Option<Step>, String> {
+        let unsigned = word.trim_end_matches(['+', '-']);
+        let family = unsigned.trim_end_matches(|it: char| it.is_ascii_digit());
+        let (digits, sign) = (&unsigned[family.len()..], &word[unsigned.len()..]);
+        let (ending, digits) = match (digits, sign) {
+            ("", "++" | "--") => ("_PLUSPLUS_", "1"),
+            (_, "+" | "-") if !digits.is_empty() => ("_PLUS_", digits),
+            _ => return Ok(None),
+        };
+        let Some(number) = self.names.number(&format!("{family}{ending}")) else { return Ok(None) };
+        let count = count_from(digits)?;
+        Ok(Some((number, if sign.starts_with('-') { -count } else { count })))
+    }
+
+    /// Square-1's `(1, -2)` or `/`, if the definition has cubing.js's names for those moves.
+    fn square_one_turns(&mut self) -> Result<Option<Vec<Step>>, String> {
+        if !self.rest.starts_with(['(', '/']) {
+            return Ok(None);
+        }
+        let numbers = ["U_SQ_", "D_SQ_", "_SLASH_"].map(|name| self.names.number(name));
+        let [Some(top), Some(bottom), Some(slash)] = numbers else { return Ok(None) };
+        if self.takes("/") {
+            return Ok(Some(vec![(slash, 1)]));
+        }
+        let pair = || {
+            let (inside, after) = self.rest[1..].split_once(')')?;
+            let (first, second) = inside.split_once(',')?;
+            Some((first.trim().parse::<i32>().ok()?, second.trim().parse::<i32>().ok()?, after))
+        };
+        let Some((first, second, after)) = pair() else { return Ok(None) };
+        check_length(first.unsigned_abs().max(second.unsigned_abs()) as usize)?;
+        self.rest = after;
+        Ok(Some(vec![(top, first), (bottom, second)]))
+    }
+}
+
+fn count_from(digits: &str) -> Result<i32, String> {
+    let count = digits.parse().unwrap_or(usize::MAX);
+    check_length(count).map(|()| count as i32)
 }

@@ -16,18 +16,21 @@
 //! ```
 
 // Each module imports only from those above it.
+mod names;
 mod permutation;
 
 mod algorithm;
 mod group;
 mod stickers;
 
+mod cube;
 mod definition;
 
 mod actions;
 mod orientations;
-mod positions;
+mod position;
 
+mod input;
 mod reach;
 mod symmetries;
 

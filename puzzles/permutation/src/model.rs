@@ -8,7 +8,7 @@ use crate::{
     definition::Definition,
     orientations,
     permutation::Permutation,
-    positions::Position,
+    position::Position,
     reach::Reach,
     stickers::{Layout, Occupant, Set},
     symmetries,

@@ -5,7 +5,9 @@ use statewalk_core::{
     plugin::{Cell, Draw, Notation, Picture},
 };
 
-use crate::{Scrambled, Stickers, answers, positions::Position};
+use crate::{
+    Scrambled, Stickers, algorithm::without_comment, answers, input::Entry, position::Position,
+};
 
 impl<S: Stickers> Notation for Scrambled<S> {
     fn write_numbers(&self, state: &S, numbers: &mut Vec<i32>) {
@@ -28,7 +30,9 @@ impl<S: Stickers> Notation for Scrambled<S> {
     }
 
     fn read_answer(&self, line: &str) -> Result<Vec<u16>, String> {
-        answers::actions_of(&self.model, &self.model.definition.names.parse(line)?)
+        let names = &self.model.definition.names;
+        let entry = Entry::of(names, without_comment(line))?;
+        answers::actions_of(&self.model, &names.parse(entry.content)?)
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use statewalk_core::{Backward, Packing, Pieces, Puzzle, Solvability, State, Symmetry};
 
-use crate::{actions::Metric, definition::Definition, model::Model, positions::Position};
+use crate::{actions::Metric, definition::Definition, model::Model, position::Position};
 
 /// The state of a puzzle with up to 32 pieces and 64 stickers. A move is a vector shuffle.
 pub type Small = [u8; Model::SMALL_STICKERS];

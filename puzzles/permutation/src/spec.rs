@@ -16,14 +16,16 @@ use statewalk_core::{
 use crate::{
     Large, Scrambled, Small,
     actions::{Metric, power_name},
+    cube,
     definition::{Definition, Role, SHIPPED},
+    input,
     model::Model,
-    positions::{self, Position},
+    position::Position,
 };
 
 /// A puzzle whose moves permute and turn pieces, such as Rubik's cube, from a definition file.
 ///
-/// Input: a scramble a line, such as `R U2 F'`; `Scramble` and `ScrambleAlg` blocks; or KPuzzle
+/// Input: a scramble a line, such as `R U2 F'`; a cube's 54 stickers; twsearch's blocks; or KPuzzle
 /// patterns.
 #[derive(Clone, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -32,7 +34,7 @@ pub struct PermutationSpec {
     definition: String,
     /// What counts as one move.
     metric: Metric,
-    /// The moves that solutions may use, such as `["U", "R", "F2"]`. None means all.
+    /// The moves that solutions may use, such as `["U", "R", "F2"]`. Without any, they use the definition's turns.
     moves: Vec<String>,
     /// The moves in a scramble from `generate`.
     #[schemars(range(min = 1, max = 10_000))]
@@ -73,6 +75,11 @@ impl PermutationSpec {
     /// What may be why `position` has no solution.
     fn hint(&self, position: &Position) -> Option<String> {
         let definition = &self.model().definition;
+        if definition.is_cube()
+            && let Some(fault) = cube::fault(&definition.layout, &position.colours)
+        {
+            return Some(format!("no turns can solve this cube, since {fault}"));
+        }
         let mut steps = position.scramble.iter().flatten();
         if !definition.is_shipped && steps.any(|it| definition.moves[it.0].role == Role::Rotation) {
             let rule = "this definition is solved in one orientation only";
@@ -114,11 +121,11 @@ impl PuzzleSpec for PermutationSpec {
     }
 
     fn read(&self, text: &str) -> Result<Vec<Position>, InputError> {
-        positions::read(&self.model().definition, text).into_instances()
+        input::read(&self.model().definition, text).into_instances()
     }
 
     fn read_source(&self, source: &mut Source) -> Result<Reading<Position>, InputError> {
-        Ok(positions::read(&self.model().definition, source.text()?))
+        Ok(input::read(&self.model().definition, source.text()?))
     }
 
     fn build(&self, position: &Position) -> AnyPuzzle {

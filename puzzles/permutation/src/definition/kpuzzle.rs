@@ -8,7 +8,7 @@ use serde::{
 };
 use statewalk_core::plugin::{InputError, input::quoted};
 
-use super::{Definition, Role};
+use super::{Definition, Derived, Role};
 use crate::stickers::{Layout, Occupant};
 
 #[derive(Deserialize)]
@@ -16,6 +16,9 @@ use crate::stickers::{Layout, Occupant};
 struct KPuzzle {
     #[serde(rename = "$schema")]
     _schema: Option<IgnoredAny>,
+    /// The geometry from which cubing.js made the moves.
+    #[serde(rename = "experimentalPuzzleDescription")]
+    _description: Option<IgnoredAny>,
     name: Option<String>,
     orbits: Vec<Orbit>,
     default_pattern: Pattern,
@@ -35,7 +38,18 @@ struct Orbit {
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 struct Transformation {
     permutation: Vec<usize>,
-    orientation_delta: Option<Vec<usize>>,
+    orientation_delta: Option<Vec<i32>>,
+}
+
+impl Transformation {
+    /// A negative `orientationDelta` turns a piece the other way.
+    fn twists(&self, orientations: usize) -> Vec<usize> {
+        let twist = |delta: &i32| delta.rem_euclid(orientations as i32) as usize;
+        match &self.orientation_delta {
+            Some(deltas) => deltas.iter().map(twist).collect(),
+            None => vec![0; self.permutation.len()],
+        }
+    }
 }
 
 pub(crate) type Pattern = Entries<OrbitPattern>;
@@ -57,10 +71,14 @@ impl OrbitPattern {
     ) -> Result<(usize, Vec<Occupant>), String> {
         let place = layout.find(name)?;
         let (set, zeros) = (&layout.sets[place], vec![0; self.pieces.len()]);
-        let orientations = self.orientation.as_ref().unwrap_or(&zeros);
+        let mut orientations = self.orientation.as_ref().unwrap_or(&zeros).clone();
         let periods = self.orientation_mod.as_ref().unwrap_or(&zeros);
         set.check_length("number", self.pieces.len())?;
-        set.check_orientations(orientations)?;
+        // cubing.js lets a cube's centres turn, but says that this does not matter.
+        for (orientation, _) in orientations.iter_mut().zip(periods).filter(|it| *it.1 == 1) {
+            *orientation = 0;
+        }
+        set.check_orientations(&orientations)?;
         set.check_length("`orientationMod` value", periods.len())?;
         let occupant = |slot: usize| {
             let period = if periods[slot] == 0 { set.orientations } else { periods[slot] };
@@ -82,6 +100,16 @@ impl OrbitPattern {
 
 /// An object's entries in their order. A map would lose that, and all but one of a repeated key.
 pub(crate) struct Entries<T>(pub(crate) Vec<(String, T)>);
+
+impl<T> Entries<T> {
+    /// The entries that count. cubing.js passes over orbits that are not declared, and some files
+    /// rely on that. But while a declared one is missing, a further name may be a slip, and stays.
+    fn of<'a>(&'a self, orbits: &'a [Orbit]) -> impl Iterator<Item = &'a (String, T)> {
+        let is_declared = |entry: &&(String, T)| orbits.iter().any(|it| it.orbit_name == entry.0);
+        let is_complete = self.0.iter().filter(is_declared).count() == orbits.len();
+        self.0.iter().filter(move |entry| !is_complete || is_declared(entry))
+    }
+}
 
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for Entries<T> {
     fn deserialize<D: Deserializer<'de>>(object: D) -> Result<Self, D::Error> {
@@ -126,51 +154,30 @@ pub(super) fn read(text: &str) -> Result<Definition, InputError> {
     for Orbit { orbit_name: name, num_pieces, num_orientations } in &file.orbits {
         layout.add(name, *num_pieces, *num_orientations).map_err(|it| at(&["orbits", name], it))?;
     }
-    for (name, pattern) in &file.default_pattern.0 {
+    for (name, pattern) in file.default_pattern.of(&file.orbits) {
         let solved =
             pattern.occupants(layout, name).and_then(|(set, all)| layout.set_solved(set, &all));
         solved.map_err(|cause| at(&["defaultPattern", name], cause))?;
     }
     for (name, parts) in &file.moves.0 {
         let (layout, mut effect) = (&definition.layout, definition.identity());
-        for (orbit, part) in &parts.0 {
+        for (orbit, part) in parts.of(&file.orbits) {
             let here = |cause| at(&["moves", name, orbit], cause);
-            let (set, zeros) = (layout.find(orbit).map_err(here)?, vec![0; part.permutation.len()]);
-            let twists = part.orientation_delta.as_ref().unwrap_or(&zeros);
+            let set = layout.find(orbit).map_err(here)?;
+            let twists = &part.twists(layout.sets[set].orientations);
             layout.sets[set].check_sources(&part.permutation, 0).map_err(here)?;
             layout.sets[set].check_orientations(twists).map_err(here)?;
             layout.permute(&mut effect, set, &part.permutation, twists);
         }
         definition.add(name, effect, Role::of(name)).map_err(|it| at(&["moves", name], it))?;
     }
-    let derived = file.derived_moves.map_or(Vec::new(), |it| it.0);
-    derive(&mut definition, &derived)
-        .map_err(|(name, cause)| at(&["derivedMoves", name], cause))?;
+    // cubing.js looks in `moves` first, so a derived move of the same name is never used.
+    let derived: Vec<_> = (file.derived_moves.iter().flat_map(|it| &it.0))
+        .filter(|(name, _)| definition.names.number(name).is_none())
+        .map(|(name, sequence)| Derived { name, sequence, is_alias: false })
+        .collect();
+    definition
+        .derive(&derived)
+        .map_err(|(index, cause)| at(&["derivedMoves", derived[index].name], cause))?;
     Ok(definition)
-}
-
-/// Adds moves that are sequences of others, which may come later. An error has the move's name.
-fn derive<'a>(
-    definition: &mut Definition,
-    derived: &'a [(String, String)],
-) -> Result<(), (&'a str, String)> {
-    let first = definition.moves.len();
-    for (name, _) in derived {
-        definition.add(name, definition.identity(), Role::of(name)).map_err(|it| (&**name, it))?;
-    }
-    let parse = |(name, text): &'a (String, String)| {
-        definition.names.parse(text).map(Some).map_err(|cause| (&**name, cause))
-    };
-    let mut waiting = derived.iter().map(parse).collect::<Result<Vec<_>, _>>()?;
-    while let Some(stuck) = waiting.iter().position(Option::is_some) {
-        let is_known =
-            |&(number, _): &(usize, i32)| number < first || waiting[number - first].is_none();
-        let ready =
-            waiting.iter().position(|it| it.as_ref().is_some_and(|it| it.iter().all(is_known)));
-        let circle = || (&*derived[stuck].0, "derived moves are defined by each other".to_owned());
-        let ready = ready.ok_or_else(circle)?;
-        let steps = waiting[ready].take().unwrap_or_default();
-        definition.moves[first + ready].effect = definition.effect(&steps);
-    }
-    Ok(())
 }

@@ -6,7 +6,8 @@ pub(crate) mod tws;
 use statewalk_core::plugin::InputError;
 
 use crate::{
-    algorithm::{Names, Step},
+    algorithm::Step,
+    names::Names,
     permutation::Permutation,
     stickers::{Layout, Set},
 };
@@ -48,6 +49,13 @@ pub(crate) enum Role {
     Alias(Vec<Step>),
 }
 
+/// A move that is given as a sequence of others.
+struct Derived<'a> {
+    name: &'a str,
+    sequence: &'a str,
+    is_alias: bool,
+}
+
 impl Role {
     /// twsearch tells a rotation by its name: `x`, `y` or `z`, alone or before `2` or `'`, or
     /// capitals and then `v`. cubing.js uses the same names.
@@ -73,7 +81,11 @@ impl Definition {
     /// The shipped puzzle called `name`, in any letter case.
     pub(crate) fn shipped(name: &str) -> Option<Self> {
         let (_, text) = SHIPPED.iter().find(|it| it.0.eq_ignore_ascii_case(name))?;
-        Some(Self { is_shipped: true, ..Self::read(text).expect("shipped definitions are valid") })
+        let mut definition = Self::read(text).expect("shipped definitions are valid");
+        definition.is_shipped = true;
+        // Although `2U` is a slice of the cube, nobody who writes `R2U2` means it.
+        definition.names.has_outer_digits = false;
+        Some(definition)
     }
 
     pub(crate) fn is_cube(&self) -> bool {
@@ -91,6 +103,40 @@ impl Definition {
         }
         self.names.add(name)?;
         self.moves.push(Move { name: name.to_owned(), effect, role });
+        Ok(())
+    }
+
+    /// Adds moves that may use each other in any order. An error comes with its move's index.
+    fn derive(&mut self, derived: &[Derived]) -> Result<(), (usize, String)> {
+        let (first, given_names) = (self.moves.len(), self.names.clone());
+        for (index, Derived { name, .. }) in derived.iter().enumerate() {
+            self.add(name, self.identity(), Role::of(name)).map_err(|cause| (index, cause))?;
+        }
+        let mut waiting = Vec::new();
+        for (index, Derived { sequence, .. }) in derived.iter().enumerate() {
+            let mut steps = self.names.parse(sequence).map_err(|cause| (index, cause))?;
+            // In its own sequence, a name such as `R2` can only be a power of a given move.
+            if steps.iter().any(|step| step.0 == first + index) {
+                steps = given_names.parse(sequence).unwrap_or(steps);
+            }
+            waiting.push(Some(steps));
+        }
+        while let Some(stuck) = waiting.iter().position(Option::is_some) {
+            let is_known =
+                |&(number, _): &Step| number < first || waiting[number - first].is_none();
+            let is_ready = |steps: &Option<Vec<Step>>| {
+                steps.as_ref().is_some_and(|it| it.iter().all(is_known))
+            };
+            let circle =
+                || (stuck, "this move depends on moves that are defined by each other".to_owned());
+            let ready = waiting.iter().position(is_ready).ok_or_else(circle)?;
+            let steps = waiting[ready].take().unwrap_or_default();
+            self.moves[first + ready].effect = self.effect(&steps);
+            let role = &mut self.moves[first + ready].role;
+            if derived[ready].is_alias && *role == Role::Turn {
+                *role = Role::Alias(steps);
+            }
+        }
         Ok(())
     }
 

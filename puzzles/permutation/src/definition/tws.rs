@@ -7,7 +7,7 @@ use statewalk_core::plugin::{
     input::{cells, quoted, raw_lines},
 };
 
-use super::{Definition, Role};
+use super::{Definition, Derived, Role};
 use crate::{
     algorithm::without_comment,
     stickers::{Layout, Occupant},
@@ -34,7 +34,8 @@ fn first_word(line: &str) -> (&str, &str) {
 
 pub(super) fn read(text: &str) -> Result<Definition, InputError> {
     let (mut definition, mut is_solved_given) = (Definition::default(), false);
-    let (mut lines, mut derived) = (filled_lines(text).peekable(), Vec::new());
+    let mut lines = filled_lines(text).peekable();
+    let (mut derived, mut derived_lines) = (Vec::new(), Vec::new());
     while let Some((number, line)) = lines.next() {
         let here = |cause: String| InputError::new(number, cause);
         let (word, rest) = keyword(line);
@@ -63,7 +64,14 @@ pub(super) fn read(text: &str) -> Result<Definition, InputError> {
                 definition.add(rest, effect, Role::of(rest)).map_err(here)?;
             }
             // They may use moves that are given further down.
-            "movealias" | "movesequence" => derived.push((number, word == "movealias", rest)),
+            "movealias" | "movesequence" => {
+                let (name, sequence) = first_word(rest);
+                if sequence.is_empty() {
+                    return Err(here("a name and then its moves must follow on this line".into()));
+                }
+                derived.push(Derived { name, sequence, is_alias: word == "movealias" });
+                derived_lines.push(number);
+            }
             "illegal" => {
                 return Err(here(
                     "`Illegal` is not supported: every move must always be open".into(),
@@ -77,24 +85,10 @@ pub(super) fn read(text: &str) -> Result<Definition, InputError> {
             }
         }
     }
-    for (number, is_alias, rest) in derived {
-        add_derived(&mut definition, is_alias, rest).map_err(|it| InputError::new(number, it))?;
-    }
+    definition
+        .derive(&derived)
+        .map_err(|(index, cause)| InputError::new(derived_lines[index], cause))?;
     Ok(definition)
-}
-
-fn add_derived(definition: &mut Definition, is_alias: bool, rest: &str) -> Result<(), String> {
-    let (name, sequence) = first_word(rest);
-    let steps = definition.names.parse(sequence)?;
-    if steps.is_empty() {
-        return Err("a name and then its moves must follow on this line".into());
-    }
-    let (effect, role) = (definition.effect(&steps), Role::of(name));
-    definition.add(
-        name,
-        effect,
-        if is_alias && role == Role::Turn { Role::Alias(steps) } else { role },
-    )
 }
 
 fn add_set(layout: &mut Layout, rest: &str) -> Result<(), String> {

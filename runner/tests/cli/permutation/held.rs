@@ -4,12 +4,12 @@ use std::collections::HashSet;
 
 use statewalk::{
     Rng,
-    rand::{RngExt, SeedableRng, seq::IndexedRandom},
+    rand::{RngExt, SeedableRng},
 };
 
 use super::{
     POCKET, costs,
-    simulator::{Cube, Turn},
+    simulator::{Cube, Turn, powers, sequence, undone},
 };
 use crate::support::{Folder, run};
 
@@ -21,31 +21,6 @@ const LIMITS: &str = "--memory-limit 200MiB";
 fn all_moves(side: usize) -> String {
     let inner = if side == 3 { "M E S u r f d l b Uw Rw Fw Dw Lw Bw" } else { "" };
     format!("{FACES} {ROTATIONS} {inner}")
-}
-
-fn powers(families: &str, metric: &str) -> Vec<String> {
-    let endings = |family: &str| match metric {
-        _ if family.ends_with('2') => &[""][..],
-        "half-turn" => &["", "2", "'"],
-        _ => &["", "'"],
-    };
-    let families = families.split_whitespace();
-    families.flat_map(|it| endings(it).iter().map(move |ending| format!("{it}{ending}"))).collect()
-}
-
-pub(super) fn sequence(rng: &mut Rng, families: &str, most: usize) -> String {
-    let names = powers(families, "half-turn");
-    let length = rng.random_range(1..=most);
-    Vec::from_iter((0..length).map(|_| names.choose(rng).unwrap().as_str())).join(" ")
-}
-
-fn undone(moves: &str) -> String {
-    let undo = |name: &str| match name.strip_suffix('\'') {
-        Some(family) => family.to_owned(),
-        None if name.ends_with('2') => name.to_owned(),
-        None => format!("{name}'"),
-    };
-    Vec::from_iter(moves.split_whitespace().rev().map(undo)).join(" ")
 }
 
 fn keys(side: usize, moves: &str, metric: &str) -> String {

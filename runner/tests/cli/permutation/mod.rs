@@ -1,6 +1,8 @@
+mod forms;
 mod held;
 mod large;
 mod random;
+mod round_trip;
 mod simulator;
 
 use crate::support::{Folder, data, run};

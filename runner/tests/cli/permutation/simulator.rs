@@ -2,6 +2,11 @@
 
 use std::sync::LazyLock;
 
+use statewalk::{
+    Rng,
+    rand::{RngExt, seq::IndexedRandom},
+};
+
 /// To the right, up, and to the front.
 type Point = [i8; 3];
 
@@ -75,9 +80,49 @@ impl Cube {
         Self(std::array::from_fn(|place| self.0[turn.0[place]]))
     }
 
+    /// The faces that belong on the stickers of the piece between `faces`, such as `URF`.
+    pub fn faces_at(&self, faces: &str) -> String {
+        let shown = |face: char| {
+            let mut point = [0; 3];
+            for it in faces.chars() {
+                let number = "RUFLDB".find(it).unwrap();
+                point[number % 3] =
+                    if it == face { 3 } else { 2 } * if number < 3 { 1 } else { -1 };
+            }
+            let place = PLACES.iter().position(|&it| it == point).unwrap();
+            char::from(b"URFDLB"[usize::from(self.0[place])])
+        };
+        faces.chars().map(shown).collect()
+    }
+
     /// Whether each face has one colour. A 2×2×2 is the corners alone.
     pub fn is_solved(&self, side: usize) -> bool {
         let cells: &[usize] = if side == 2 { &[2, 6, 8] } else { &[1, 2, 3, 4, 5, 6, 7, 8] };
         self.0.chunks(9).all(|face| cells.iter().all(|&cell| face[cell] == face[0]))
     }
+}
+
+pub fn powers(families: &str, metric: &str) -> Vec<String> {
+    let endings = |family: &str| match metric {
+        _ if family.ends_with('2') => &[""][..],
+        "half-turn" => &["", "2", "'"],
+        _ => &["", "'"],
+    };
+    let families = families.split_whitespace();
+    families.flat_map(|it| endings(it).iter().map(move |ending| format!("{it}{ending}"))).collect()
+}
+
+pub fn sequence(rng: &mut Rng, families: &str, most: usize) -> String {
+    let names = powers(families, "half-turn");
+    let length = rng.random_range(1..=most);
+    Vec::from_iter((0..length).map(|_| names.choose(rng).unwrap().as_str())).join(" ")
+}
+
+pub fn undone(moves: &str) -> String {
+    let undo = |name: &str| match name.strip_suffix('\'') {
+        Some(family) => family.to_owned(),
+        None if name.ends_with('2') => name.to_owned(),
+        None => format!("{name}'"),
+    };
+    Vec::from_iter(moves.split_whitespace().rev().map(undo)).join(" ")
 }
