@@ -33,7 +33,6 @@ impl<P: Puzzle> Survey<'_, P> {
         with_pieces(self.trial.puzzle.pieces(), |rules| {
             let (all, mut rng) = (rules.list(), self.monitor.rng());
             Piece::check_list(&all).map_err(|it| Counterexample::new(Law::Pieces, it.into()))?;
-            let every = Vec::from_iter(0..all.len());
             self.sample().try_for_each(|node| self.check_places(rules, &all, node, report))?;
             for pattern in 0..Self::PATTERNS {
                 // The first keeps every piece, and the last hardly any.
@@ -45,8 +44,7 @@ impl<P: Puzzle> Survey<'_, P> {
                     report,
                 )?;
             }
-            let mut groups = every.rchunks(3).take(2).chain(every.chunks(2).take(1));
-            groups.try_for_each(|group| self.check_interchangeable(rules, &all, group))
+            self.check_interchangeable(rules, &all, report)
         })
         .unwrap_or(Ok(()))
     }
@@ -139,21 +137,31 @@ impl<P: Puzzle> Survey<'_, P> {
         Ok(())
     }
 
-    /// The promise cannot be asked of one state, so a small database is built with it and without.
+    /// The promise cannot be asked of one state, so small databases are built with it and without.
     fn check_interchangeable(
         &self,
         rules: &impl Pieces<P::State>,
         all: &[Piece],
-        group: &[usize],
+        report: &mut Report,
     ) -> Verdict {
         self.focus.set(None);
-        let pattern = Pattern::new(all, group);
-        let is_small = pattern.entries.saturating_mul(rules.contexts()) <= Self::MAX_TRIAL_STATES;
-        if !is_small || database::builders_agree(self.trial.puzzle, rules, &pattern, self.monitor) {
-            return Ok(());
+        let (every, mut is_tested) = (Vec::from_iter(0..all.len()), false);
+        for group in every.rchunks(3).take(2).chain(every.chunks(2).take(1)) {
+            let pattern = Pattern::new(all, group);
+            if pattern.entries.saturating_mul(rules.contexts()) > Self::MAX_TRIAL_STATES {
+                continue;
+            }
+            let agree = database::builders_agree(self.trial.puzzle, rules, &pattern, self.monitor);
+            if agree == Ok(false) {
+                let finding =
+                    format!("the pieces {group:?} move differently, against `are_interchangeable`");
+                return Err(Counterexample::new(Law::Pieces, finding));
+            }
+            is_tested |= agree.is_ok();
         }
-        let finding =
-            format!("the pieces {group:?} move differently, against `are_interchangeable`");
-        Err(Counterexample::new(Law::Pieces, finding))
+        if rules.are_interchangeable() && !is_tested {
+            report.omit("`are_interchangeable`, as no trial database fitted the limits".to_owned());
+        }
+        Ok(())
     }
 }

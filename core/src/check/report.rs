@@ -82,7 +82,6 @@ impl Report {
         self.tests.0[law as usize] += 1;
     }
 
-    #[cfg(feature = "plugin")]
     pub(crate) fn omit(&mut self, omission: String) {
         /// Reasons may differ from instance to instance, and a few tell enough.
         const LIMIT: usize = 8;

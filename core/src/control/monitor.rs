@@ -156,6 +156,8 @@ impl<'a> Monitor<'a> {
 
     /// Records a proof that no solution is cheaper than `bound`. [`INFINITE`] says that there is
     /// none at all.
+    ///
+    /// A bound cannot be replayed, so a status is only as true as these calls. `check` tests them.
     pub fn raise_lower_bound(&self, bound: Cost) {
         self.lower_bound.fetch_max(bound, Relaxed);
     }

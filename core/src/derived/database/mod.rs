@@ -42,22 +42,19 @@ pub fn fill<P: Puzzle>(
     }
 }
 
-/// Whether trusting that the pieces are interchangeable gives the same database. A limit says yes.
+/// Whether trusting that the pieces are interchangeable gives the same database.
 pub(crate) fn builders_agree<P: Puzzle>(
     puzzle: &P,
     rules: &impl Pieces<P::State>,
     pattern: &Pattern,
     monitor: &Monitor,
-) -> bool {
-    let compare = || {
-        let Some(sketches) = sketch::Sketches::new(puzzle, rules, pattern, monitor)? else {
-            return Ok(true);
-        };
-        let [mut fast, mut plain] = [(); 2].map(|()| vec![0; pattern.entries]);
-        by_orders::fill(&sketches, &mut fast, monitor, &|_| {})?;
-        let unit = by_states::fill(puzzle, rules, pattern, &mut plain, monitor, &|_| {})?;
-        let agree = |(fast, plain): (&u8, &u8)| fast == plain || *plain == UNREACHABLE;
-        Ok::<_, Stop>(unit > 1 || fast.iter().zip(&plain).all(agree))
+) -> Result<bool, Stop> {
+    let Some(sketches) = sketch::Sketches::new(puzzle, rules, pattern, monitor)? else {
+        return Ok(true);
     };
-    compare().unwrap_or(true)
+    let [mut fast, mut plain] = [(); 2].map(|()| vec![0; pattern.entries]);
+    by_orders::fill(&sketches, &mut fast, monitor, &|_| {})?;
+    let unit = by_states::fill(puzzle, rules, pattern, &mut plain, monitor, &|_| {})?;
+    let agree = |(fast, plain): (&u8, &u8)| fast == plain || *plain == UNREACHABLE;
+    Ok(unit > 1 || fast.iter().zip(&plain).all(agree))
 }
