@@ -2,7 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use crate::{Cost, Guarantee, Heuristic, INFINITE, Puzzle};
+use crate::{Cost, Guarantee, Heuristic, INFINITE, Puzzle, rules::stable_hash};
 
 /// The largest estimate of several heuristics, which promises what they all do. Of none it is 0.
 ///
@@ -33,6 +33,8 @@ impl<P: Puzzle> Max<P> {
     }
 }
 
+// A method that is not passed on to the parts would silently lose what they know.
+#[warn(clippy::missing_trait_methods)]
 impl<P: Puzzle + 'static> Heuristic<P> for Max<P> {
     #[inline]
     fn estimate(&self, puzzle: &P, state: &P::State) -> Cost {
@@ -44,6 +46,22 @@ impl<P: Puzzle + 'static> Heuristic<P> for Max<P> {
     #[inline]
     fn guarantee(&self) -> Guarantee {
         self.guarantee
+    }
+
+    /// The parent's estimate is that of one part only, so several parts must start afresh.
+    #[inline]
+    fn update(
+        &self,
+        puzzle: &P,
+        parent: &P::State,
+        parent_estimate: Cost,
+        action: P::Action,
+        child: &P::State,
+    ) -> Cost {
+        match &self.parts[..] {
+            [only] => only.update(puzzle, parent, parent_estimate, action, child),
+            _ => self.estimate(puzzle, child),
+        }
     }
 
     fn estimate_batch(&self, puzzle: &P, states: &[&P::State], estimates: &mut [Cost]) {
@@ -79,6 +97,12 @@ impl<P: Puzzle + 'static> Heuristic<P> for Max<P> {
 
     fn distance_to_go(&self, puzzle: &P, state: &P::State) -> Option<u64> {
         self.parts.iter().filter_map(|part| part.distance_to_go(puzzle, state)).max()
+    }
+
+    /// Two states share a niche if they share one in every part that has niches.
+    fn niche(&self, puzzle: &P, state: &P::State) -> Option<u64> {
+        let niches = self.parts.iter().filter_map(|part| part.niche(puzzle, state));
+        niches.reduce(|all, niche| stable_hash(&(all, niche)))
     }
 
     #[inline]
