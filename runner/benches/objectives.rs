@@ -1,18 +1,22 @@
 //! Real costs, scores and counting. docs/benchmarks.md gives the method.
 //!
-//! Cases: `tours`, `travel`, `makespan`, `samegame`, `count`.
+//! Cases: `tours`, `travel`, `makespan`, `samegame`, `samegame-nodes`, `count`.
 
 mod support;
 
-use std::{fs, path::Path, process::Command};
+use std::{fs, path::Path, process::Command, thread};
 
 use serde_json::Value;
 use support::{Run, is_wanted, path_from, statewalk};
 
 fn main() {
     let Some(data) = path_from("STATEWALK_DATA", "objectives") else { return };
-    let own: [(_, fn(&Path)); 3] =
-        [("makespan", makespan), ("samegame", samegame), ("count", count)];
+    let own: [(_, fn(&Path)); 4] = [
+        ("makespan", makespan),
+        ("samegame", |data| samegame(data, "--time-limit 10s")),
+        ("samegame-nodes", |data| samegame(data, "--time-limit none --node-limit 1000000")),
+        ("count", count),
+    ];
     own.into_iter().filter(|it| is_wanted(it.0)).for_each(|(_, case)| case(&data));
     let Some(script) = path_from("DIDPPY", "didppy") else { return };
     let beside = [("tours", tours as fn(&Path, &Path)), ("travel", travel)];
@@ -93,13 +97,30 @@ fn makespan(data: &Path) {
     );
 }
 
-fn samegame(data: &Path) {
-    let mut command =
-        statewalk(&["solve", "samegame", "--json", "--threads", "1", "--time-limit", "10s"]);
-    let run = Run::of(command.arg(data.join("samegame/standard20.txt")));
-    let scores = Vec::from_iter(run.records().iter().filter_map(|record| record["value"].as_f64()));
-    let total: f64 = scores.iter().sum();
-    println!("SameGame: {total} in {:.0} s and {:.0} MiB: {scores:?}", run.seconds, run.peak_mib());
+/// The standard boards and as many generated ones, side by side on one thread each.
+fn samegame(data: &Path, limits: &str) {
+    let scratch = tempfile::tempdir().expect("a folder");
+    let fresh = scratch.path().join("fresh.txt");
+    // The ranking was trained on boards of seed 0.
+    let boards = Run::of(&mut statewalk(&["generate", "samegame", "--count", "20", "--seed", "2"]));
+    fs::write(&fresh, boards.output).expect("a file");
+    thread::scope(|scope| {
+        for (name, boards) in [("standard", data.join("samegame/standard20.txt")), ("fresh", fresh)]
+        {
+            scope.spawn(move || {
+                let mut command = statewalk(&["solve", "samegame", "--json", "--threads", "1"]);
+                let run = Run::of(command.args(limits.split(' ')).arg(boards));
+                let score = |record: &Value| record["value"].as_f64().expect("a game");
+                let scores = Vec::from_iter(run.records().iter().map(score));
+                let total: f64 = scores.iter().sum();
+                println!(
+                    "SameGame, {name} boards, {limits}: {total} in {:.0} s and {:.0} MiB: {scores:?}",
+                    run.seconds,
+                    run.peak_mib()
+                );
+            });
+        }
+    });
 }
 
 /// Korf's instances of 44 to 46 moves, each with an empty cache.

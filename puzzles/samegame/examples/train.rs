@@ -1,5 +1,46 @@
-//! Prints src/ranking/weights.txt, in about ten minutes.
+//! Without an argument, trains the ranking for about ten minutes and prints src/ranking/weights.txt.
+//!
+//! Given such a file, it compares those weights with the shipped ones, on boards that neither was
+//! trained on. Beams of a fixed width play them, so the result is the same on every machine.
 
-fn main() {
-    print!("{}", statewalk_samegame::training::train(&[(2, 10_000), (8, 20_000)]));
+use std::{env, fs, io};
+
+use statewalk_samegame::training::{SHIPPED_WEIGHTS, scores, train};
+
+fn main() -> io::Result<()> {
+    match env::args_os().nth(1) {
+        None => print!("{}", train(&[(2, 10_000), (8, 20_000)])),
+        Some(path) => compare(&fs::read_to_string(path)?),
+    }
+    Ok(())
+}
+
+fn compare(weights: &str) {
+    if weights.split_whitespace().eq(SHIPPED_WEIGHTS.split_whitespace()) {
+        println!("These are the shipped weights.");
+        return;
+    }
+    for (width, boards) in [(8, 400), (64, 100)] {
+        let (given, shipped) =
+            (scores(weights, width, boards), scores(SHIPPED_WEIGHTS, width, boards));
+        let leads: Vec<f64> =
+            given.iter().zip(&shipped).map(|(given, shipped)| given - shipped).collect();
+        println!(
+            "width {width}, {boards} boards: a mean of {:.0} against the shipped {:.0}, a lead of {:.0} ± {:.0}",
+            mean(&given),
+            mean(&shipped),
+            mean(&leads),
+            standard_error(&leads),
+        );
+    }
+}
+
+fn mean(numbers: &[f64]) -> f64 {
+    numbers.iter().sum::<f64>() / numbers.len() as f64
+}
+
+fn standard_error(numbers: &[f64]) -> f64 {
+    let (mean, count) = (mean(numbers), numbers.len() as f64);
+    let squares: f64 = numbers.iter().map(|number| (number - mean).powi(2)).sum();
+    (squares / (count - 1.0) / count).sqrt()
 }

@@ -162,3 +162,25 @@ fn an_experiment_knows_that_a_higher_score_is_better() {
         assert!(ran.code != 0 && ran.err.contains(clash), "{}", ran.err);
     }
 }
+
+#[test]
+fn a_beam_keeps_the_niches_of_the_parts_of_max() {
+    let boards = run("generate samegame --count 4", "").ok();
+    let solve = |heuristic: &str| {
+        let engine = "engine={kind='beam',width=16}";
+        run(&format!("solve samegame --set {engine} --set heuristic={heuristic}"), &boards).ok()
+    };
+    let alone = solve("{kind='ranking'}");
+    assert_ne!(solve("{kind='ranking',niche_rows=0}"), alone);
+    assert_eq!(solve("{kind='max',of=[{kind='zero'},{kind='ranking'}]}"), alone);
+}
+
+#[test]
+fn training_improves_the_ranking_and_repeats_exactly() {
+    use statewalk::puzzles::samegame::training::{SHIPPED_WEIGHTS, scores, train};
+    let total = |weights: &str| scores(weights, 2, 20).iter().sum::<f64>();
+    let [untrained, trained, shipped] =
+        [&train(&[]), &train(&[(1, 1000)]), SHIPPED_WEIGHTS].map(total);
+    assert!(untrained < trained && trained < shipped, "{untrained} {trained} {shipped}");
+    assert_eq!(train(&[(2, 5)]), train(&[(2, 5)]));
+}

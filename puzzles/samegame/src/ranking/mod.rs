@@ -50,7 +50,7 @@ pub struct Ranking {
 impl Default for Ranking {
     fn default() -> Self {
         static TRAINED: LazyLock<Arc<Network>> =
-            LazyLock::new(|| Arc::new(Network::read(include_str!("weights.txt"))));
+            LazyLock::new(|| Arc::new(Network::read(training::SHIPPED_WEIGHTS)));
         Self { network: TRAINED.clone(), niche_rows: RankingSpec::default().niche_rows }
     }
 }

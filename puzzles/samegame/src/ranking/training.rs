@@ -15,6 +15,9 @@ use super::{
 };
 use crate::{Small, rules::BONUS, spec::random};
 
+/// The text of weights.txt.
+pub const SHIPPED_WEIGHTS: &str = include_str!("weights.txt");
+
 /// Sutton's λ: how far a target trusts the game that was played, and not the network.
 const TRUST: f32 = 0.7;
 const ZERO: Rows = [[0.0; HIDDEN]; FEATURES + 4];
@@ -44,6 +47,21 @@ pub fn train(stages: &[(usize, usize)]) -> String {
         }
     }
     network.to_string()
+}
+
+/// What a beam of `width` scores with `weights`, on each of so many `boards` of the usual size. They
+/// come from another seed than those of the training.
+#[doc(hidden)]
+pub fn scores(weights: &str, width: usize, boards: usize) -> Vec<f64> {
+    let ranking = Ranking { network: Arc::new(Network::read(weights)), ..Ranking::default() };
+    let rng = &mut Rng::seed_from_u64(1);
+    let score = |_| {
+        let game = random(15, 15, 5, rng).and_then(|board| Small::new(&board, true));
+        let beam = Beam::default().with_width(width);
+        let outcome = Solver::new().solve(&game.expect("it is small"), &beam, &ranking);
+        outcome.ok().and_then(|outcome| outcome.value).expect("every game ends")
+    };
+    (0..boards).map(score).collect()
 }
 
 /// Two boards in three have the usual size.
