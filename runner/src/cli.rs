@@ -6,12 +6,13 @@ use clap::Parser;
 
 use crate::{
     commands::{
-        analyse, check, config, explore, generate, list, new, schema, show, solve, terminal::note,
-        verify,
+        analyse, cache, check, config, explore, generate, list, new, schema, show, solve,
+        terminal::note, verify,
     },
     config::Library,
     failure::{Exit, Failure},
     process::{allocator, memory::address_space_limit},
+    solving::CacheFolder,
 };
 
 const EXAMPLES: &str = "Examples:
@@ -42,6 +43,7 @@ pub(crate) enum Command {
     #[cfg(not(feature = "experiments"))]
     Experiment(Ignored),
     Config(config::PrintConfig),
+    Cache(cache::Cache),
     /// Print the JSON Schema of config files, for editors
     Schema,
     /// Print a completion script for a shell
@@ -71,6 +73,8 @@ pub(crate) fn main(library: Result<Library, Failure>, arguments: Vec<OsString>) 
 }
 
 pub(crate) fn run(command: Command, library: Library) -> Result<Exit, Failure> {
+    // A bad setting is refused here, and not by each of an experiment's workers.
+    CacheFolder::from_environment()?;
     match command {
         Command::Solve(command) => command.run(library),
         Command::Verify(command) => command.run(library),
@@ -86,6 +90,7 @@ pub(crate) fn run(command: Command, library: Library) -> Result<Exit, Failure> {
         #[cfg(not(feature = "experiments"))]
         Command::Experiment(_) => Err(Failure::needs_feature("`experiment`", "experiments")),
         Command::Config(command) => command.run(library),
+        Command::Cache(command) => command.run(),
         Command::Schema => schema::print(library),
         #[cfg(feature = "completions")]
         Command::Completions { shell } => {

@@ -13,6 +13,16 @@ use std::{
 #[derive(Default)]
 pub struct Growth(Mutex<HashMap<String, Account>>);
 
+impl Growth {
+    pub(super) fn settle(&self, name: String, account: Account) {
+        lock(&self.0).insert(name, account);
+    }
+
+    pub(super) fn is_too_large(&self, name: &str) -> bool {
+        matches!(lock(&self.0).get(name), Some(Account::TooLarge))
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(super) enum Account {
     Paid(u64),
@@ -109,10 +119,6 @@ impl<'a> Effort<'a> {
 
     pub(crate) fn charged(&self) -> f64 {
         *lock(&self.charged)
-    }
-
-    pub(super) fn settle(&self, name: &str, account: Account) {
-        lock(&self.growth.0).insert(name.to_owned(), account);
     }
 
     /// Whether the heuristic is one that grows.

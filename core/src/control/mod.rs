@@ -15,6 +15,8 @@ mod setup;
 mod solve;
 mod solver;
 mod stack;
+#[cfg_attr(not(feature = "plugin"), allow(dead_code))]
+mod tables;
 
 pub use cores::Cores;
 #[cfg(feature = "plugin")]
@@ -29,9 +31,10 @@ pub use outcome::{Improvement, Iteration, Outcome, SearchError, Status, Stop};
 #[cfg(feature = "plugin")]
 pub(crate) use search::replay;
 pub use search::{Engine, Search};
-pub(crate) use setup::FreshTables;
-#[cfg(feature = "plugin")]
-pub use setup::TableStore;
-pub use setup::{Fill, Setup, SetupError};
+pub use setup::{Setup, SetupError};
 pub use solver::{Progress, Solver};
 pub(crate) use stack::Stack;
+pub(crate) use tables::FreshTables;
+pub use tables::{Fill, Scope, Storage, TableKey};
+#[cfg(feature = "plugin")]
+pub use tables::{Origin, TableStore};

@@ -1,9 +1,12 @@
 //! What a heuristic may ask of its host while it is built.
 
-use std::{fmt, sync::Arc, time::Instant};
+use std::{fmt, hash::Hash, time::Instant};
 
-use super::growth::{Account, Effort, Growth};
-use crate::{Monitor, Solver, Stop};
+use super::{
+    growth::{Account, Effort, Growth},
+    tables::{Origin, Scope, ScopedTables, Storage, TableKey, TableStore},
+};
+use crate::{Monitor, Solver, Stop, rules::stable_hash};
 
 /// Why a heuristic could not be built.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,79 +35,85 @@ impl From<Stop> for SetupError {
     }
 }
 
-/// Fills a zeroed table, and tells the function that it is given how far it is, from 0 to 1.
-pub type Fill<'a> = dyn FnMut(&mut [u8], &(dyn Fn(f64) + Sync)) -> Result<(), Stop> + 'a;
-
-/// A keeper of tables that take long to compute, such as pattern databases.
-pub trait TableStore: Send + Sync {
-    /// The table called `name`, of `length` bytes, which `fill` computes only if the store lacks
-    /// it. The name must change whenever the content would.
-    fn table(&self, name: &str, length: usize, fill: &mut Fill)
-    -> Result<Arc<Vec<u8>>, SetupError>;
-
-    /// Like [`table`](Self::table), but a table of another `version` is never reused. Raise it
-    /// whenever `fill`, or the rules that it follows, change.
-    fn versioned_table(
-        &self,
-        name: &str,
-        version: u64,
-        length: usize,
-        fill: &mut Fill,
-    ) -> Result<Arc<Vec<u8>>, SetupError> {
-        self.table(&format!("{name} (version {version})"), length, fill)
-    }
-
-    /// Like [`table`](Self::table), for one that is not worth a file.
-    fn transient_table(
-        &self,
-        name: &str,
-        length: usize,
-        fill: &mut Fill,
-    ) -> Result<Arc<Vec<u8>>, SetupError> {
-        self.table(name, length, fill)
-    }
-
-    /// Whether the table would be loaded, and not computed.
-    #[doc(hidden)]
-    fn is_cached(&self, _name: &str) -> bool {
-        false
-    }
-}
-
-/// A store that keeps nothing.
-pub(crate) struct FreshTables;
-
-impl TableStore for FreshTables {
-    fn table(&self, _: &str, length: usize, fill: &mut Fill) -> Result<Arc<Vec<u8>>, SetupError> {
-        let mut table = crate::MemoryPool::default().lease().filled(0, length)?;
-        fill(&mut table, &|_| {})?;
-        Ok(Arc::new(table))
-    }
-}
-
 /// The host's services to a heuristic that is being built.
 #[derive(Clone, Copy)]
 #[non_exhaustive]
 pub struct Setup<'a> {
     /// The memory, idle cores and cancellation that long work must respect.
     pub solver: &'a Solver,
-    /// Tables that are computed once and kept.
+    /// Tables that are computed once and kept. They serve this instance alone, except within
+    /// [`sharing`](Self::sharing).
     pub tables: &'a dyn TableStore,
     /// Without it, tables have their full size.
     pub(crate) growth: Option<&'a Growth>,
     pub(crate) effort: Option<&'a Effort<'a>>,
+    pub(crate) origin: Origin,
+    /// Which searches may use the tables that are asked for.
+    pub(crate) scope: Scope,
 }
 
 impl<'a> Setup<'a> {
     /// Services from these parts.
     pub fn new(solver: &'a Solver, tables: &'a dyn TableStore) -> Self {
-        Self { solver, tables, growth: None, effort: None }
+        let (origin, scope) = (Origin::default(), Scope::new_search(None));
+        Self { solver, tables, growth: None, effort: None, origin, scope }
     }
 
     /// Lets tables start small.
     #[doc(hidden)]
     pub fn with_growth(self, growth: &'a Growth) -> Self {
         Self { growth: Some(growth), ..self }
+    }
+
+    /// Lets a later run on the same instance find the tables of this one.
+    #[doc(hidden)]
+    pub fn with_origin(self, origin: Origin) -> Self {
+        Self { origin, ..self }
+    }
+
+    /// Runs `build` with tables that are shared by all instances with the same `data`, in this run
+    /// and in later runs of the same program and config. `data` must be all that the tables take from
+    /// the instance, such as a maze and its exit. All of it is hashed.
+    ///
+    /// ```
+    /// # use std::sync::Arc;
+    /// # use statewalk_core::plugin::{Setup, SetupError};
+    /// fn squares(numbers: &[u8], setup: &Setup) -> Result<Arc<Vec<u8>>, SetupError> {
+    ///     setup.sharing(&numbers, |setup| {
+    ///         setup.tables.table("squares", numbers.len(), &mut |table, _| {
+    ///             for (square, number) in table.iter_mut().zip(numbers) {
+    ///                 *square = number.saturating_mul(*number);
+    ///             }
+    ///             Ok(())
+    ///         })
+    ///     })
+    /// }
+    /// ```
+    pub fn sharing<T>(&self, data: &impl Hash, build: impl FnOnce(&Setup) -> T) -> T {
+        self.within(self.origin.sharing(data), build)
+    }
+
+    /// Runs `build` with the tables of `scope`.
+    #[doc(hidden)]
+    pub fn within<T>(&self, scope: Scope, build: impl FnOnce(&Setup) -> T) -> T {
+        let tables = ScopedTables { host: self.tables, scope, origin: self.origin };
+        build(&Setup { tables: &tables, scope, ..*self })
+    }
+
+    /// The services for a search that begins now, whose tables no other instance gets.
+    pub(crate) fn for_one_instance(self) -> Self {
+        let Origin { puzzle, heuristic, instance } = self.origin;
+        let origin = instance.map(|instance| stable_hash(&(puzzle, heuristic, instance)));
+        Self { scope: Scope::new_search(origin), ..self }
+    }
+
+    /// The bytes that are so many `quarters` of the memory limit. They are rounded down to four
+    /// significant bits, as the limit differs a little from run to run and a table's size should not.
+    #[doc(hidden)]
+    pub fn share_of_memory(&self, quarters: usize) -> usize {
+        let share = self.solver.memory.limit() / 4 * quarters;
+        let dropped_bits = share.checked_ilog2().unwrap_or(0).saturating_sub(3);
+        share >> dropped_bits << dropped_bits
     }
 
     /// Runs `build` once searches without the table `name` have generated `price` nodes, which
@@ -116,17 +125,23 @@ impl<'a> Setup<'a> {
         price: u64,
         build: impl FnOnce() -> Result<T, SetupError>,
     ) -> Result<Option<T>, SetupError> {
-        let Some(effort) = self.effort else { return build().map(Some) };
-        if !effort.has_earned(name, price, || self.tables.is_cached(name)) {
+        let key = self.key(name);
+        let account = key.unique_name();
+        let is_earned = match self.effort {
+            Some(effort) => effort.has_earned(&account, price, || self.tables.is_cached(key)),
+            None => !self.growth.is_some_and(|growth| growth.is_too_large(&account)),
+        };
+        if !is_earned {
             return Ok(None);
         }
-        match build() {
-            Err(SetupError::Stopped(Stop::Memory)) => {
-                effort.settle(name, Account::TooLarge);
-                Ok(None)
-            }
-            built => built.inspect(|_| effort.settle(name, Account::Built)).map(Some),
+        let (built, result) = match build() {
+            Err(SetupError::Stopped(Stop::Memory)) => (None, Account::TooLarge),
+            built => (Some(built?), Account::Built),
+        };
+        if let Some(growth) = self.growth {
+            growth.settle(account, result);
         }
+        Ok(built)
     }
 
     /// Like [`if_earned`](Self::if_earned), for a table beyond the full size. It is never built for a
@@ -138,7 +153,9 @@ impl<'a> Setup<'a> {
         price: u64,
         build: impl FnOnce() -> Result<T, SetupError>,
     ) -> Result<Option<T>, SetupError> {
-        let affords = |it: &&Effort| it.affords(name, price, || self.tables.is_cached(name));
+        let key = self.key(name);
+        let is_cached = || self.tables.is_cached(key);
+        let affords = |effort: &&Effort| effort.affords(&key.unique_name(), price, is_cached);
         let Some(effort) = self.effort.filter(affords) else { return Ok(None) };
         let started = Instant::now();
         let built = self.if_earned(name, price, build);
@@ -169,6 +186,15 @@ impl<'a> Setup<'a> {
 
     /// The same services, with every table earned.
     pub fn pinned(self) -> Self {
-        Self { growth: None, effort: None, ..self }
+        Self { effort: None, ..self }
+    }
+
+    /// Whether every table is earned, so that only memory keeps one from being built.
+    pub fn is_pinned(&self) -> bool {
+        self.effort.is_none()
+    }
+
+    fn key<'n>(&self, name: &'n str) -> TableKey<'n> {
+        TableKey { name, scope: self.scope, storage: Storage::File }
     }
 }

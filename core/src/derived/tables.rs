@@ -1,19 +1,21 @@
 //! The names and sizes of derived tables.
 
-use std::sync::{
-    Arc,
-    atomic::{AtomicU64, Ordering::Relaxed},
+use std::{
+    any::{type_name, type_name_of_val},
+    sync::Arc,
 };
 
 use crate::{
     Backward, Limits, Puzzle, Solver, Symmetry,
-    control::{Fill, Setup, SetupError},
+    control::{Fill, Scope, Setup, SetupError, Storage, TableKey},
     rules::{for_each_predecessor, stable_hash},
 };
 
 pub(super) const DEFAULT_MEMORY: usize = 256 << 20;
 /// A smaller table is computed about as fast as it is read.
 pub(super) const WORTH_A_FILE: usize = 256 << 10;
+/// A table up to this size is computed in about a second, which is worth spending on a check.
+const WORTH_A_CHECK: usize = 16 << 20;
 
 pub(super) type Table = Arc<Vec<u8>>;
 
@@ -21,19 +23,29 @@ pub(super) type Table = Arc<Vec<u8>>;
 pub(super) struct Tables<'a> {
     pub(super) setup: Setup<'a>,
     prefix: String,
-    is_shared: bool,
+    has_files: bool,
 }
 
 impl<'a> Tables<'a> {
     /// `kind` has the version of the builder, and `digest` covers what else goes into its tables.
     pub(super) fn new<P: Puzzle>(puzzle: &P, setup: Setup<'a>, kind: &str, digest: u64) -> Self {
-        static UNNAMED: AtomicU64 = AtomicU64::new(0);
-        let name = puzzle.backward().and_then(Backward::rules_name);
-        let prefix = match &name {
-            Some(name) => format!("{name}, {kind} {:016x}", stable_hash(&(digest, probe(puzzle)))),
-            None => format!("{kind} {}", UNNAMED.fetch_add(1, Relaxed)),
+        // A puzzle that borrows another's `Backward` may differ from that one in any other way.
+        let own = puzzle.backward().filter(|&it| type_name_of_val(it) == type_name::<P>());
+        let data = own.and_then(Backward::rules_data).map(|data| stable_hash(&data));
+        let scope = match data {
+            _ if own.is_some_and(Backward::has_shipped_tables) => Scope::Shipped,
+            Some(data) => Scope::Data(stable_hash(&(type_name::<P>(), setup.origin.puzzle, data))),
+            None => setup.scope,
         };
-        Self { setup, prefix, is_shared: name.is_some() }
+        let name = puzzle.backward().and_then(Backward::rules_name);
+        let has_files = name.is_some() || data.is_some();
+        let prefix = if has_files {
+            let name = name.as_deref().unwrap_or("unnamed rules");
+            format!("{name}, {kind} {:016x}", stable_hash(&(digest, probe(puzzle))))
+        } else {
+            kind.to_owned()
+        };
+        Self { setup: Setup { scope, ..setup }, prefix, has_files }
     }
 
     pub(super) fn name(&self, part: &str) -> String {
@@ -47,15 +59,15 @@ impl<'a> Tables<'a> {
         is_worth_a_file: bool,
         fill: &mut Fill,
     ) -> Result<Table, SetupError> {
-        match self.is_shared && is_worth_a_file {
-            true => self.setup.tables.table(&self.name(part), length, fill),
-            false => self.setup.tables.transient_table(&self.name(part), length, fill),
-        }
-    }
-
-    /// `wanted` bytes, or the given share of the memory limit if that is less.
-    pub(super) fn within_limit(&self, wanted: usize, quarters: usize) -> usize {
-        wanted.min(self.setup.solver.memory.limit() / 4 * quarters)
+        let scope = self.setup.scope;
+        let storage = match scope {
+            _ if !(self.has_files && is_worth_a_file) => Storage::Memory,
+            // Rules that do not state their data may take it from where the host cannot see.
+            Scope::Search { .. } if length <= WORTH_A_CHECK => Storage::CheckedFile,
+            _ => Storage::File,
+        };
+        let key = TableKey { name: &self.name(part), scope, storage };
+        self.setup.tables.keyed_table(key, length, fill)
     }
 }
 
@@ -80,8 +92,8 @@ pub(super) fn walk<P: Puzzle>(puzzle: &P, steps: usize) -> Vec<P::State> {
     std::iter::successors(goal, step).take(steps).collect()
 }
 
-/// A digest of the rules along a walk from a goal. A name is only a promise: this also tells most
-/// edits of the rules, or of how states hash, from the version that was cached.
+/// A digest of the rules along a walk from a goal. It is only a sample, so a table's scope decides
+/// who may use it, and this is a second line of defence.
 fn probe<P: Puzzle>(puzzle: &P) -> u64 {
     const STEPS: usize = 48;
     let goals = puzzle.backward().into_iter().flat_map(Backward::goals);

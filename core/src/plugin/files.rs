@@ -1,22 +1,31 @@
 //! The files that a config or an input names.
 
+use std::cell::Cell;
+
 use super::KeyError;
+use crate::rules::stable_hash;
 
 type Read<'a> = dyn Fn(&str) -> Result<String, String> + 'a;
 
 /// The host's access to the files that a `[puzzle]` table or an input names.
-pub struct Files<'a>(Box<Read<'a>>);
+pub struct Files<'a> {
+    read: Box<Read<'a>>,
+    /// That of all texts that were read, by which cached tables are found.
+    pub(super) digest: Cell<u64>,
+}
 
 impl<'a> Files<'a> {
     /// Files that `read(key)` gives the text of, for a host or a test.
     pub fn new(read: impl Fn(&str) -> Result<String, String> + 'a) -> Self {
-        Self(Box::new(read))
+        Self { read: Box::new(read), digest: Cell::new(0) }
     }
 
     /// The text of the file whose path is the value of `key`. A path in a config starts at the
     /// config's folder, and one in `--set` at the current folder. For an input's
     /// [neighbours](super::input::Source::text_and_neighbours), `key` is the file's name.
     pub fn text(&self, key: &str) -> Result<String, KeyError> {
-        (self.0)(key).map_err(|cause| KeyError::new(key, cause))
+        let text = (self.read)(key).map_err(|cause| KeyError::new(key, cause))?;
+        self.digest.update(|digest| stable_hash(&(digest, &text)));
+        Ok(text)
     }
 }

@@ -10,20 +10,26 @@ use super::{
     erased::{ErasedPuzzle, downcast},
     input::{Reading, Source, counted},
 };
-use crate::Rng;
+use crate::{Rng, rules::stable_hash};
 
 type Remarks = Vec<(usize, String)>;
 type Data = Box<dyn Any + Send + Sync>;
 
 /// A parsed `[puzzle]` table.
 #[derive(Clone)]
-pub struct AnyPuzzleSpec(Arc<dyn Erased>);
+pub struct AnyPuzzleSpec {
+    erased: Arc<dyn Erased>,
+    /// The digest of the files that it has opened.
+    pub files_digest: u64,
+}
 
 /// An instance of any puzzle, with the spec that read it.
 pub struct Instance {
     spec: AnyPuzzleSpec,
     /// Or why it cannot be read.
     data: Result<Data, String>,
+    /// The digest of its input and of its place there, if it was read from one.
+    pub digest: Option<u64>,
 }
 
 trait Erased: Send + Sync {
@@ -109,28 +115,30 @@ impl<S: PuzzleSpec> Erased for S {
 /// Each method is that of [`PuzzleSpec`].
 impl AnyPuzzleSpec {
     pub(super) fn new(spec: impl PuzzleSpec) -> Self {
-        Self(Arc::new(spec))
+        Self { erased: Arc::new(spec), files_digest: 0 }
     }
 
     fn instance(&self, data: Data) -> Instance {
-        Instance { spec: self.clone(), data: Ok(data) }
+        Instance { spec: self.clone(), data: Ok(data), digest: None }
     }
 
     pub fn kind(&self) -> &'static str {
-        self.0.kind()
+        self.erased.kind()
     }
 
     pub fn default_heuristic(&self, role: HeuristicRole) -> &'static str {
-        self.0.default_heuristic(role)
+        self.erased.default_heuristic(role)
     }
 
     /// Opens and validates a spec that was just parsed.
     pub(super) fn open(&mut self, files: &Files) -> Result<(), KeyError> {
-        Arc::get_mut(&mut self.0).expect("it has no clone yet").open(files)
+        Arc::get_mut(&mut self.erased).expect("it has no clone yet").open(files)?;
+        self.files_digest = files.digest.get();
+        Ok(())
     }
 
     pub fn read(&self, text: &str) -> Result<Vec<Instance>, InputError> {
-        Ok(self.0.read(text)?.into_iter().map(|data| self.instance(data)).collect())
+        Ok(self.erased.read(text)?.into_iter().map(|data| self.instance(data)).collect())
     }
 
     /// It fails if no instance can be read. `locate` words the error of one that cannot.
@@ -139,7 +147,7 @@ impl AnyPuzzleSpec {
         source: &mut Source,
         locate: &dyn Fn(InputError) -> String,
     ) -> Result<(Vec<Instance>, Remarks), InputError> {
-        let reading = self.0.read_source(source)?;
+        let reading = self.erased.read_source(source)?;
         match reading.instances.first() {
             None => source.refuse_nothing()?,
             Some(Err(first)) if reading.instances.iter().all(Result::is_err) => {
@@ -148,32 +156,35 @@ impl AnyPuzzleSpec {
             _ => {}
         }
         let remarks = reading.remarks();
-        let instance =
-            |data: Result<_, _>| Instance { spec: self.clone(), data: data.map_err(locate) };
-        Ok((reading.instances.into_iter().map(instance).collect(), remarks))
+        let instance = |(place, data): (usize, Result<_, _>)| Instance {
+            spec: self.clone(),
+            data: data.map_err(locate),
+            digest: Some(stable_hash(&(source.digest(), place))),
+        };
+        Ok((reading.instances.into_iter().enumerate().map(instance).collect(), remarks))
     }
 
     pub fn describe(&self, instances: &[Instance]) -> String {
-        self.0.describe(instances)
+        self.erased.describe(instances)
     }
 
     pub fn generate(&self, rng: &mut Rng) -> Option<Instance> {
-        self.0.generate(rng).map(|data| self.instance(data))
+        self.erased.generate(rng).map(|data| self.instance(data))
     }
 
     pub fn solved(&self) -> Option<Instance> {
-        self.0.solved().map(|data| self.instance(data))
+        self.erased.solved().map(|data| self.instance(data))
     }
 
     pub fn sample(&self, rng: &mut Rng) -> Option<Instance> {
-        self.0.sample(rng).map(|data| self.instance(data))
+        self.erased.sample(rng).map(|data| self.instance(data))
     }
 }
 
 impl Instance {
     /// See [`PuzzleSpec::build`].
     pub fn puzzle(&self) -> Result<Box<dyn ErasedPuzzle>, String> {
-        self.spec.0.build(&**self.data.as_ref()?).0
+        self.spec.erased.build(&**self.data.as_ref()?).0
     }
 
     /// Why it cannot be read, with its file and line.
@@ -183,11 +194,11 @@ impl Instance {
 
     /// See [`PuzzleSpec::details`].
     pub fn details(&self) -> Details {
-        self.data.as_deref().map(|data| self.spec.0.details(data)).unwrap_or_default()
+        self.data.as_deref().map(|data| self.spec.erased.details(data)).unwrap_or_default()
     }
 
     /// See [`PuzzleSpec::write`].
     pub fn text(&self) -> Option<String> {
-        self.spec.0.write(self.data.as_deref().ok()?)
+        self.spec.erased.write(self.data.as_deref().ok()?)
     }
 }

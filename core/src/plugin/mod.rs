@@ -56,5 +56,8 @@ pub mod host {
         size::parse_size,
         universal::Universal,
     };
-    pub use crate::{control::Growth, rules::cost_by_objective};
+    pub use crate::{
+        control::{Growth, Origin, Scope, Storage, TableKey},
+        rules::cost_by_objective,
+    };
 }

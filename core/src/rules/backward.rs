@@ -1,5 +1,7 @@
 //! Going from the goals toward the start.
 
+use std::hash::Hash;
+
 use super::{Cost, Puzzle, successor};
 
 /// What `bidirectional`, `perimeter` and `abstraction` need to search from the goals.
@@ -15,11 +17,28 @@ pub trait Backward<S>: Send + Sync {
         None::<std::iter::Empty<_>>
     }
 
-    /// A name that only instances with the same moves, costs and goals have, such as
-    /// `"hanoi, 4 pegs, 16 discs"`. They then share their tables, which are also cached on disk.
-    /// Without it, tables are built for each instance.
+    /// The name of these rules' tables, such as `"hanoi, 4 pegs, 16 discs"`. With it, they are
+    /// cached on disk for later runs of the same program, config and instance. Rules that
+    /// take data from anywhere else must give [`rules_data`](Self::rules_data).
     fn rules_name(&self) -> Option<String> {
         None
+    }
+
+    /// All the data that the moves, costs, goals, pieces and symmetries depend on, such as
+    /// `(&self.walls, self.exit)`. As a rule, that is every field of the puzzle except its start.
+    ///
+    /// All of it is hashed. Instances with the same data share their tables, in this run and in
+    /// later runs of the same program and `[puzzle]` table. Without it, each instance has tables of
+    /// its own. It counts only if [`Puzzle::backward`] returns the puzzle itself.
+    fn rules_data(&self) -> Option<impl Hash> {
+        None::<()>
+    }
+
+    /// True only for statewalk's own puzzles whose name says all about their rules, and whose tables
+    /// a test holds to their content. Every program shares those.
+    #[doc(hidden)]
+    fn has_shipped_tables(&self) -> bool {
+        false
     }
 }
 

@@ -12,6 +12,10 @@ impl Backward<Towers> for Hanoi {
     fn rules_name(&self) -> Option<String> {
         Some(format!("hanoi, {} pegs, {} discs", self.pegs, self.discs))
     }
+
+    fn has_shipped_tables(&self) -> bool {
+        true
+    }
 }
 
 /// A disc that is taken away is in no other's way.

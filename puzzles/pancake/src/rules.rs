@@ -165,6 +165,10 @@ impl Backward<Stack> for Pancakes {
     fn rules_name(&self) -> Option<String> {
         Some(format!("pancake {}", self.size))
     }
+
+    fn has_shipped_tables(&self) -> bool {
+        true
+    }
 }
 
 impl Pieces<Stack> for Pancakes {

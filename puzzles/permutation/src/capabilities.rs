@@ -18,6 +18,10 @@ impl<S: Stickers> Backward<S> for Scrambled<S> {
         let hashed = if self.symmetry().is_some() { "classes" } else { "states" };
         Some(format!("permutation {:032x}, {} {hashed}", self.model.digest, S::NAME))
     }
+
+    fn rules_data(&self) -> Option<impl std::hash::Hash> {
+        Some(self.model.digest)
+    }
 }
 
 impl<S: Stickers> Scrambled<S> {

@@ -38,6 +38,10 @@ impl<C: Cells> Backward<Position<C>> for Tiles<C> {
         let goal = if is_usual { String::new() } else { format!(" to {:?}", goal.tiles()) };
         Some(format!("tiles {}x{}{goal}", shape.width, shape.height))
     }
+
+    fn has_shipped_tables(&self) -> bool {
+        true
+    }
 }
 
 /// A forgotten tile is a 0, which is not the blank.

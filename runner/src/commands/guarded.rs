@@ -22,7 +22,7 @@ impl<'a> Guarded<'a> {
             .map_err(|cause| config.document.error("limits.memory", cause))?;
         let solver = Session::solver(seed, &memory.pool);
         Ok(Self {
-            session: Session::new(config, solver, &TableCache::new(Terminal)),
+            session: Session::new(config, solver, &TableCache::new(Terminal)?),
             _memory: memory,
         })
     }

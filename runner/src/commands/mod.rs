@@ -8,6 +8,7 @@ mod read;
 mod summary;
 pub(crate) mod terminal;
 
+pub(crate) mod cache;
 pub(crate) mod check;
 pub(crate) mod config;
 pub(crate) mod explore;

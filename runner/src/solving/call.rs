@@ -74,6 +74,10 @@ impl<'a> Call<'a> {
         let mut session =
             Session::new(&self.runner.config, self.solver.clone(), &self.runner.tables);
         session.solver.limits = self.solver.limits;
+        // A plugin may have read a file before it changed, or after, so nothing is stored.
+        if session.origin != self.runner.origin {
+            session.tables.keep_in_memory();
+        }
         session
     }
 

@@ -27,7 +27,8 @@ impl Findings {
         instance: &Instance,
         questions: Questions,
     ) -> Self {
-        let (strategy, setup) = (session.config.strategy_for_analysis(), session.setup());
+        let strategy = session.config.strategy_for_analysis();
+        let setup = session.for_instance(session.setup(), instance);
         match session.ask(instance, |puzzle| puzzle.analyse(strategy, &setup, questions)) {
             Ok(Analysed { answer, count, listed, first_moves }) => {
                 Self { record: Record::new(name, answer), count, listed, first_moves }

@@ -17,5 +17,5 @@ pub use record::Record;
 pub use runner::{Options, Runner};
 pub(crate) use session::Session;
 pub(crate) use sieve::{Sieve, Wish, generated_text};
-pub(crate) use tables::{Reporter, TableCache};
+pub(crate) use tables::{CacheFolder, Reporter, TableCache};
 pub(crate) use verdict::Verdict;

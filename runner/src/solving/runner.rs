@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use serde_json::Value;
-use statewalk_core::{Cancel, MemoryPool};
+use statewalk_core::{Cancel, MemoryPool, plugin::host::Origin};
 
 use super::{
     call::{Call, Input},
     record::Record,
-    tables::{Reporter, TableCache},
+    tables::{Reporter, TableCache, origin_of},
 };
 use crate::{
     config::{Config, Document, Library, Override, Place},
@@ -75,6 +75,8 @@ pub struct Runner<'a> {
     pub(super) options: Options,
     pub(super) memory: MemoryPool,
     pub(super) tables: TableCache,
+    /// That of the config when it was loaded.
+    pub(super) origin: Origin,
 }
 
 impl<'a> Runner<'a> {
@@ -89,10 +91,11 @@ impl<'a> Runner<'a> {
         let limit =
             config.memory.map_or_else(memory::default_limit, Ok).map_err(Failure::Invalid)?;
         Ok(Self {
+            origin: origin_of(&config),
             config,
             options: options.clone(),
             memory: MemoryPool::new(limit.try_into().unwrap_or(usize::MAX)),
-            tables: TableCache::new(options.listener.clone()),
+            tables: TableCache::new(options.listener.clone())?,
         })
     }
 

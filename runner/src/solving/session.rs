@@ -9,11 +9,15 @@ use statewalk_core::{
     MemoryPool, Solver, Status,
     plugin::{
         Setup,
-        host::{AnyHeuristicSpec, ErasedPuzzle, Instance, SolveError, Strategy},
+        host::{AnyHeuristicSpec, ErasedPuzzle, Instance, Origin, SolveError, Strategy},
     },
 };
 
-use super::{batch, record::Record, tables::TableCache};
+use super::{
+    batch,
+    record::Record,
+    tables::{TableCache, origin_of},
+};
 use crate::{config::Config, input::Inputs};
 
 /// A config, with the memory, cores and tables that its searches share.
@@ -22,14 +26,16 @@ pub(crate) struct Session<'a> {
     pub(crate) solver: Solver,
     /// What takes the place of the config's heuristic.
     pub(super) heuristic: Option<AnyHeuristicSpec>,
-    tables: TableCache,
+    pub(super) tables: TableCache,
+    pub(super) origin: Origin,
 }
 
 impl<'a> Session<'a> {
     /// Takes the limits and the pruning from `config`, and all else from `solver`.
     pub(crate) fn new(config: &'a Config, mut solver: Solver, tables: &TableCache) -> Self {
         (solver.limits, solver.pruning) = (config.limits, config.pruning);
-        Self { config, heuristic: None, tables: tables.serving(&solver), solver }
+        let (tables, origin) = (tables.serving(&solver), origin_of(config));
+        Self { config, heuristic: None, tables, origin, solver }
     }
 
     /// A solver for [`new`](Self::new).
@@ -45,7 +51,12 @@ impl<'a> Session<'a> {
 
     /// For searches with other limits.
     pub(crate) fn setup_for<'s>(&'s self, solver: &'s Solver) -> Setup<'s> {
-        Setup::new(solver, &self.tables).with_growth(&self.tables.growth)
+        Setup::new(solver, &self.tables).with_growth(&self.tables.growth).with_origin(self.origin)
+    }
+
+    /// `setup` for a search of `instance`, whose tables a later run can then find.
+    pub(super) fn for_instance<'s>(&self, setup: Setup<'s>, instance: &Instance) -> Setup<'s> {
+        setup.with_origin(Origin { instance: instance.digest, ..self.origin })
     }
 
     /// Solves the `chosen` of `inputs` side by side, and gives `emit` each record in their order.
@@ -85,6 +96,7 @@ impl<'a> Session<'a> {
     pub(crate) fn solve(&self, setup: &Setup, name: String, instance: &Instance) -> Record {
         let heuristic = self.heuristic.as_ref().unwrap_or(&self.config.heuristic);
         let strategy = Strategy { heuristic, ..self.config.strategy() };
+        let setup = &self.for_instance(*setup, instance);
         let mut record = match self.ask(instance, |it| it.solve(strategy, setup)) {
             Ok(answer) => Record::new(name, answer),
             Err(error) => Record::failed(name, error),

@@ -2,6 +2,7 @@
 
 mod ablation;
 mod analyse;
+mod cache;
 mod check;
 mod configs;
 mod experiment;
@@ -24,6 +25,7 @@ mod samegame;
 mod show;
 mod sokoban;
 mod support;
+mod table_memory;
 mod tile_costs;
 mod tiles;
 mod tsptw;

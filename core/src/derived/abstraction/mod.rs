@@ -96,14 +96,17 @@ impl Abstraction {
             let cause = format!("`partition` takes {whole} bytes, which is more than `memory`");
             return Err(SetupError::Unfit(cause));
         }
+        let setup = tables.setup;
         // Building takes memory too.
-        let mut budget =
-            if given.is_some() { whole } else { tables.within_limit(self.memory, 2).min(whole) };
+        let room = self.memory.min(setup.share_of_memory(2));
+        let mut budget = if given.is_some() { whole } else { room.min(whole) };
         let stage = |budget| match &given {
             Some(groups) => stages.lookups(&stages.cut(groups, budget, whole)),
             None => stages.lookups(&stages.chosen(budget)?),
         };
-        while budget.saturating_mul(rules.contexts()) > Self::FIRST_STATES {
+        // A pinned partition is built as the user gave it, or not at all.
+        let is_fixed = given.is_some() && setup.is_pinned();
+        while !is_fixed && budget.saturating_mul(rules.contexts()) > Self::FIRST_STATES {
             // A cached stage is known by its choice, or else by its first database.
             let name = match &given {
                 Some(groups) => database_name(&stages.cut(groups, budget, whole)[0]),

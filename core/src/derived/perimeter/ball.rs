@@ -1,5 +1,7 @@
 //! Dijkstra's algorithm from the goals, on one state of each class.
 
+use std::ops::Range;
+
 use crate::{
     Backward, Cost, INFINITE, Lease, Monitor, Packing, Puzzle, State, Stop, Symmetry,
     rules::for_each_predecessor,
@@ -26,6 +28,8 @@ pub(super) fn bytes_each<P: Puzzle>(puzzle: &P, state: &P::State) -> usize {
 
 impl<'a, P: Puzzle, K: Packing<P::State>> Ball<'a, P, K> {
     const STATES_PER_TASK: usize = 128;
+    /// Predecessors that wait to be stored take memory too, so they are at most this part of the ball.
+    const WAITING_PART: usize = 16;
 
     /// The ball of about `size` states. `report` is told how far it is.
     pub(super) fn new(
@@ -42,25 +46,37 @@ impl<'a, P: Puzzle, K: Packing<P::State>> Ball<'a, P, K> {
             monitor.poll()?;
             ball.reach(class_of(puzzle, packing, goal), 0)?;
         }
+        let mut moves = 0;
+        for_each_predecessor(puzzle, &puzzle.start(), |_, _| moves += 1);
+        let at_once = (size / Self::WAITING_PART / moves.max(1)).max(1);
         while ball.costs.len() < size {
             let first = ball.settled.len();
             ball.settle(((size - ball.costs.len()) / 64).clamp(1, 1 << 14))?;
-            let tasks = ball.settled[first..].chunks(Self::STATES_PER_TASK);
-            if tasks.len() == 0 {
+            let end = ball.settled.len();
+            if first == end {
                 break;
             }
-            let mut found: Vec<_> = tasks.clone().map(|_| (Vec::new(), monitor.lease())).collect();
-            monitor.cores().for_each(tasks.zip(&mut found), |(nodes, (found, lease))| {
-                nodes.iter().try_for_each(|&node| ball.expand(node, found, lease))?;
-                monitor.poll()
-            })?;
-            for batch in found.iter().flat_map(|(found, _)| found.chunks(LOOKUPS_AT_ONCE)) {
-                ball.states.prefetch(batch.iter().map(|(state, _)| state));
-                batch.iter().try_for_each(|(state, cost)| ball.reach(state.clone(), *cost))?;
+            for start in (first..end).step_by(at_once) {
+                ball.expand_all(start..end.min(start + at_once), monitor)?;
             }
             report((ball.costs.len() as f64 / size as f64).min(1.0));
         }
         Ok(ball)
+    }
+
+    /// Stores the predecessors of the states at these `places` of `settled`.
+    fn expand_all(&mut self, places: Range<usize>, monitor: &Monitor) -> Result<(), Stop> {
+        let tasks = self.settled[places].chunks(Self::STATES_PER_TASK);
+        let mut found: Vec<_> = tasks.clone().map(|_| (Vec::new(), monitor.lease())).collect();
+        monitor.cores().for_each(tasks.zip(&mut found), |(nodes, (found, lease))| {
+            nodes.iter().try_for_each(|&node| self.expand(node, found, lease))?;
+            monitor.poll()
+        })?;
+        for batch in found.iter().flat_map(|(found, _)| found.chunks(LOOKUPS_AT_ONCE)) {
+            self.states.prefetch(batch.iter().map(|(state, _)| state));
+            batch.iter().try_for_each(|(state, cost)| self.reach(state.clone(), *cost))?;
+        }
+        Ok(())
     }
 
     /// Settles up to `most` states of the least cost.

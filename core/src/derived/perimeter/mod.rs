@@ -57,7 +57,7 @@ impl Perimeter {
         let build = |_: &_| {
             let setup = if self.grow { setup } else { setup.pinned() };
             let tables = Tables::new(puzzle, setup, "perimeter-v1", 0);
-            let memory = tables.within_limit(self.memory, 3);
+            let memory = self.memory.min(setup.share_of_memory(3));
             Ok(Max::new(vec![Box::new(Rings::grown(puzzle, &tables, memory)?)]))
         };
         with_backward(puzzle.backward(), build).map_err(|lack| SetupError::Unfit(lack.into()))?

@@ -57,7 +57,7 @@ pub(super) fn check<P: Notation + 'static>(
     const NODES_SPENT: u64 = 10_000;
     let growth = Growth::default();
     let effort = Effort::new(&growth, false, NODES_SPENT, None);
-    let setup = Setup { effort: Some(&effort), ..contenders.setup };
+    let setup = Setup { effort: Some(&effort), ..contenders.setup.for_one_instance() };
     let mut built = Vec::new();
     for spec in &contenders.heuristics {
         match spec.build(contenders.compiled, puzzle, &setup) {

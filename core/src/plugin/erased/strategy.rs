@@ -113,6 +113,7 @@ impl Strategy<'_> {
             return Ok(attempt(setup.solver, Err(None))?);
         }
         let mut attempts = Attempts::new(setup.solver.limits);
+        let setup = &setup.for_one_instance();
         let mut spent = 0;
         loop {
             let time = attempts.next_limits(None).time;
@@ -208,7 +209,7 @@ impl AnyHeuristicSpec {
             let name = std::any::type_name::<P>();
             SolveError::NotRegistered(format!("`{name}` is missing from its spec's `Puzzles`"))
         })?;
-        match build(spec, puzzle, setup) {
+        match setup.within(setup.scope, |setup| build(spec, puzzle, setup)) {
             Ok(built) => Ok(Ok(built)),
             Err(SetupError::Stopped(stop)) => Ok(Err(stop)),
             Err(SetupError::Unfit(why)) => Err(SolveError::Unfit(self.kind, why)),

@@ -3,7 +3,7 @@
 use std::io::{BufRead, Read};
 
 use super::pieces::{InputError, lines};
-use crate::plugin::Files;
+use crate::{plugin::Files, rules::stable_hash};
 
 const MIB: u64 = 1 << 20;
 /// The most text that is held whole, that is streamed, and that makes one line.
@@ -18,13 +18,15 @@ pub struct Source<'a> {
     size: u64,
     text: String,
     neighbours: Files<'a>,
+    /// That of the text that was read so far.
+    digest: u64,
 }
 
 impl<'a> Source<'a> {
     /// The input that `stream` gives, which is UTF-8 without a byte-order mark.
     pub fn new(stream: impl BufRead + 'a) -> Self {
         let neighbours = Files::new(|name| Err(format!("{name}: this input lies in no folder")));
-        Self { stream: Box::new(stream), size: 0, text: String::new(), neighbours }
+        Self { stream: Box::new(stream), size: 0, text: String::new(), neighbours, digest: 0 }
     }
 
     #[doc(hidden)]
@@ -94,9 +96,15 @@ impl<'a> Source<'a> {
                 0 => break,
                 length => total += length as u64,
             }
+            self.digest = stable_hash(&(self.digest, &piece));
             visit(&piece);
         }
         Ok(())
+    }
+
+    /// The digest of all that was read, of it and of its neighbours.
+    pub(in crate::plugin) fn digest(&self) -> u64 {
+        stable_hash(&(self.digest, self.neighbours.digest.get()))
     }
 
     /// For an input that gave no instance. Only a count of 0 says that nothing is meant.

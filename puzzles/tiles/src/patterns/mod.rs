@@ -8,13 +8,13 @@ mod packed;
 mod partition;
 mod pattern;
 
-use std::cmp::Ordering;
+use std::{cmp::Ordering, collections::BTreeMap};
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 use statewalk_core::{
     Cost, Guarantee, Heuristic,
-    plugin::{HeuristicSpec, Setup, SetupError},
+    plugin::{HeuristicSpec, Setup, SetupError, host::Scope},
     simd::{ones, vectorized},
 };
 
@@ -52,7 +52,7 @@ impl<C: Cells> HeuristicSpec<Tiles<C>> for PatternDatabasesSpec {
     type Heuristic = PatternDatabases;
 
     fn build(&self, puzzle: &Tiles<C>, setup: &Setup) -> Result<PatternDatabases, SetupError> {
-        self.databases(puzzle.goal(), setup)
+        setup.within(Scope::Shipped, |setup| self.databases(puzzle.goal(), setup))
     }
 }
 
@@ -85,10 +85,18 @@ impl PatternDatabasesSpec {
         loop {
             let build = || self.views(goal, &groups, &symmetries, is_final, &setup);
             let Some(smaller) = partition::smaller(goal.shape, &groups) else { return build() };
+            // A pinned partition is built as the user gave it, or not at all.
+            if self.partition.is_some() && setup.is_pinned() {
+                return build();
+            }
+            let leaves_room = self.partition.is_some()
+                || bytes(goal, &groups, &symmetries) <= setup.share_of_memory(3);
             let pattern = largest(&groups);
             // The builder fills about this many entries in the time of one node.
             let price = pattern.entries() as u64 / 8;
-            if let Some(databases) = setup.if_earned(&pattern.name(), price, build)? {
+            if leaves_room
+                && let Some(databases) = setup.if_earned(&pattern.name(), price, build)?
+            {
                 return Ok(databases);
             }
             (groups, is_final) = (smaller, false);
@@ -115,6 +123,13 @@ impl PatternDatabasesSpec {
         let packed = (goal.shape.cells() <= packed::CELLS).then(|| Packed::new(&views));
         Ok(PatternDatabases { views, packed })
     }
+}
+
+/// The size of the databases of `groups`, where copies share one.
+fn bytes(goal: &Board, groups: &[u64], symmetries: &[Vec<u8>]) -> usize {
+    let patterns = groups.iter().map(|&group| first_copy(goal, group, symmetries).0);
+    let sizes: BTreeMap<_, _> = patterns.map(|it| (it.key(), it.entries())).collect();
+    sizes.values().sum()
 }
 
 /// The heuristic that a [`PatternDatabasesSpec`] builds.

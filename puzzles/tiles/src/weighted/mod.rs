@@ -130,6 +130,10 @@ impl<C: Cells> Backward<Position<C>> for Weighted<C> {
     fn rules_name(&self) -> Option<String> {
         Some(format!("{}, {:?} costs", self.tiles.rules_name()?, self.costs))
     }
+
+    fn rules_data(&self) -> Option<impl std::hash::Hash> {
+        Some((self.tiles.rules_name(), self.weights))
+    }
 }
 
 impl<C: Cells> Notation for Weighted<C> {

@@ -9,7 +9,7 @@ use statewalk_core::{
     Stop,
     plugin::{
         Files, Fill, SetupError, TableStore,
-        host::{AnyPuzzleSpec, Instance},
+        host::{AnyPuzzleSpec, Instance, Scope, Storage, TableKey},
         input::Source,
     },
 };
@@ -104,30 +104,32 @@ impl TableStore for JobTables<'_> {
         length: usize,
         fill: &mut Fill,
     ) -> Result<Arc<Vec<u8>>, SetupError> {
-        if let Some(table) = self.kept.tables().get(name) {
-            self.used().insert(name.to_owned(), length);
-            return Ok(table.clone());
-        }
-        let (store, source) = self.source.as_ref().ok_or(Stop::Interrupt)?;
-        let table = self.watchdog.pause_for(|| {
-            // Without the turn, the worst is that the table is built twice.
-            let _turn = store.take_turn_for_table(name).ok();
-            source.table(name, length, fill)
-        })?;
-        self.kept.tables().insert(name.to_owned(), table.clone());
-        self.used().insert(name.to_owned(), length);
-        Ok(table)
+        let key = TableKey { name, scope: Scope::new_search(None), storage: Storage::Memory };
+        self.keyed_table(key, length, fill)
     }
 
-    fn transient_table(
+    fn keyed_table(
         &self,
-        name: &str,
+        key: TableKey,
         length: usize,
         fill: &mut Fill,
     ) -> Result<Arc<Vec<u8>>, SetupError> {
-        let (_, source) = self.source.as_ref().ok_or(Stop::Interrupt)?;
-        let table = self.watchdog.pause_for(|| source.transient_table(name, length, fill))?;
-        self.used().insert(name.to_owned(), length);
+        let name = key.unique_name();
+        if let Some(table) = self.kept.tables().get(&name).filter(|it| it.len() == length) {
+            self.used().insert(name, length);
+            return Ok(table.clone());
+        }
+        let (store, source) = self.source.as_ref().ok_or(Stop::Interrupt)?;
+        let is_kept = key.storage == Storage::File && !matches!(key.scope, Scope::Search { .. });
+        let table = self.watchdog.pause_for(|| {
+            // Without the turn, the worst is that the table is built twice.
+            let _turn = is_kept.then(|| store.take_turn_for_table(&name).ok());
+            source.keyed_table(key, length, fill)
+        })?;
+        if is_kept {
+            self.kept.tables().insert(name.clone(), table.clone());
+        }
+        self.used().insert(name, length);
         Ok(table)
     }
 }
