@@ -45,7 +45,6 @@ impl Program {
 ///
 /// They are the digest of the executable or shared library that statewalk is linked into, so they
 /// cover plugins and compiler flags. The file is read once, on the first call.
-#[cfg_attr(not(feature = "experiments"), allow(dead_code))]
 pub(crate) fn identity() -> Result<&'static str, Failure> {
     static IDENTITY: OnceLock<io::Result<String>> = OnceLock::new();
     let identity = IDENTITY.get_or_init(|| digest(File::open(code_file()?)?));

@@ -12,6 +12,7 @@ use std::{
 };
 
 use bytesize::{ByteSize, GIB};
+use statewalk_core::plugin::host::parse_size;
 use tempfile::NamedTempFile;
 
 use crate::failure::Failure;
@@ -48,8 +49,7 @@ impl CacheFolder {
             Some(text) => {
                 let text = text.to_string_lossy();
                 let cause = format!("{text:?} is not a size such as 4GiB");
-                let size = text.trim().parse::<ByteSize>();
-                size.map_err(|_| Failure::at("STATEWALK_CACHE_SIZE", cause))?.0
+                parse_size(&text).ok_or_else(|| Failure::at("STATEWALK_CACHE_SIZE", cause))?
             }
         };
         let chosen = variable("STATEWALK_CACHE").map(PathBuf::from);
