@@ -145,10 +145,14 @@ fn a_build_respects_memory_and_cancellation() {
     let (mut cramped, cancelled) = (Solver::new(), Solver::new());
     cramped.memory = MemoryPool::new(1 << 20);
     cancelled.cancel.trigger();
-    for (solver, stop) in [(cramped, Stop::Memory), (cancelled, Stop::Interrupt)] {
-        let built = Store::default().build(&solved(4, 4), &[], true, &solver);
+    for (solver, stop) in [(&cramped, Stop::Memory), (&cancelled, Stop::Interrupt)] {
+        let built = Store::default().build(&solved(4, 4), &[&[1, 2, 3, 4, 5, 6]], true, solver);
         assert_eq!(built.err(), Some(SetupError::Stopped(stop)));
     }
+    // Without a given partition, the groups shrink until they fit.
+    let store = Store::default();
+    store.build(&solved(4, 4), &[], true, &cramped).unwrap();
+    assert!(store.0.lock().unwrap().values().map(|table| table.len()).sum::<usize>() < 1 << 20);
 }
 
 /// Cached files hold these bytes under this name. A change to either needs a new version.
