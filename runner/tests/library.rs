@@ -197,3 +197,17 @@ fn a_bound_that_is_registered_but_not_the_default_gets_a_note() {
     assert!(notes(Options::default()).contains("const BOUND: &'static str = \"constant\";"));
     assert_eq!(notes(Options::default().set("heuristic.kind", "constant")), "");
 }
+
+#[test]
+fn each_record_has_the_notes_of_its_own_call() {
+    let statewalk = Statewalk::new();
+    let options = Options::default().set("engine.kind", "bfs").set("heuristic.kind", "zero");
+    let runner = statewalk.load("tsptw", &options).unwrap();
+    let notes = |title: &str| {
+        let records = runner.solve(&format!("{title}\n2\n0 1\n1 0\n0 9\n0 9")).unwrap();
+        records[0].notes.to_vec()
+    };
+    let (titled, plain) = (notes("Two towns"), notes(""));
+    assert!(titled[0].contains("has no effect") && titled[1].contains("Two towns"), "{titled:?}");
+    assert_eq!(plain, titled[..1]);
+}

@@ -53,7 +53,10 @@ fn find<P: Puzzle>(search: &Search<P>) -> Result<Hardest<P::State>, Stop> {
     // Moves past the end of `steps` cost 1, so most puzzles store no costs.
     let (mut ways, mut steps, mut moves) = (Incoming::new(search), Vec::new(), 0);
     let step = |state: &P::State, it| {
-        (!outlined::is_goal(puzzle, state)).then(|| search.outlined_cost(state, it))
+        (!outlined::is_goal(puzzle, state)).then(|| {
+            search.require_exact(state, it);
+            search.outlined_cost(state, it)
+        })
     };
     let (states, walked) = walk(
         puzzle,

@@ -171,6 +171,7 @@ impl<'a, P: Puzzle, K: Packing<P::State>> Reached<'a, P, K> {
             parent = Some(node);
             for action in outlined::legal_actions(puzzle, &state) {
                 let child = outlined::successor(puzzle, &state, action);
+                search.require_exact(&state, action);
                 let cost = search.add(cost, search.cost_to(&state, action, &child));
                 meter.generate(1);
                 self.lease.push(&mut children, (child, cost))?;

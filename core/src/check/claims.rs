@@ -21,6 +21,8 @@ pub(super) struct Claim {
     engine: &'static str,
     heuristic: &'static str,
     cost: Cost,
+    /// The length of its solution, where that is known.
+    moves: usize,
     lower_bound: Cost,
 }
 
@@ -36,7 +38,7 @@ pub(super) fn gather<A>(
             Ok(outcome) => outcome,
             Err(SearchError::CostOverflow | SearchError::Engine(_)) => continue,
             Err(SearchError::BoundBroken { cost, lower_bound }) => {
-                claims.push(Claim { engine, heuristic, cost, lower_bound });
+                claims.push(Claim { engine, heuristic, cost, moves: 0, lower_bound });
                 continue;
             }
             Err(error) => {
@@ -45,11 +47,12 @@ pub(super) fn gather<A>(
             }
         };
         let cost = outcome.cost.unwrap_or(INFINITE);
+        let moves = outcome.actions.as_ref().map_or(0, Vec::len);
         if claims.iter().all(|claim| cost < claim.cost) {
             best = outcome.actions;
         }
         let lower_bound = outcome.lower_bound.unwrap_or(INFINITE);
-        claims.push(Claim { engine, heuristic, cost, lower_bound });
+        claims.push(Claim { engine, heuristic, cost, moves, lower_bound });
     }
     Ok((claims, best))
 }
@@ -59,9 +62,9 @@ impl Evidence<'_> {
         let Some(best) = claims.iter().min_by_key(|claim| claim.cost) else { return Ok(()) };
         for claim in claims {
             report.count(Law::Engines);
-            let refutation = if claim.lower_bound > self.distances.most[0] {
+            let refutation = if self.refutes(0, claim.lower_bound) {
                 self.witness(0)
-            } else if claim.lower_bound > best.cost {
+            } else if claim.lower_bound > self.space.unrounded(best.cost, best.moves) {
                 format!("`{}` finds one of cost {}", best.engine, best.cost)
             } else {
                 continue;

@@ -102,6 +102,13 @@ pub(super) struct Evidence<'a> {
 }
 
 impl Evidence<'_> {
+    /// Whether the cheapest known solution from `node` shows that `bound` is too high.
+    pub(super) fn refutes(&self, node: usize, bound: Cost) -> bool {
+        let (cost, moves) =
+            (self.distances.most[node], || self.distances.solution(self.space, node));
+        bound > cost && bound > self.space.unrounded(cost, moves().len())
+    }
+
     /// The cheapest known solution from `node`, as a clause.
     pub(super) fn witness(&self, node: usize) -> String {
         let cost = self.distances.most[node];

@@ -35,7 +35,7 @@ impl Estimates {
                 continue;
             }
             report.count(law);
-            if estimate > distances.most[node] {
+            if evidence.refutes(node, estimate) {
                 let finding = format!("the estimate is {value}, but {}", evidence.witness(node));
                 return Err(subject.fault(law, node, finding));
             }
@@ -53,7 +53,7 @@ impl Estimates {
                 continue;
             }
             report.count(Law::Consistent);
-            if before > add(edge.cost, after) {
+            if before > evidence.space.unrounded(add(edge.cost, after), 1) {
                 let finding = format!(
                     "{} costs {} and lowers the estimate from {before} to {after}",
                     evidence.subject.spell(&[place]),

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     Cost, INFINITE, Packing, Puzzle, Stop,
-    rules::{charge, outlined, value_fault},
+    rules::{charge, is_rounded, outlined, value_fault},
 };
 
 /// A hash table cannot find equal states that hash apart, so this many are compared in pairs.
@@ -107,6 +107,7 @@ impl<P: Puzzle> Survey<'_, P> {
         let edge = self.space.edges.len();
         let known = self.states.find(&child).map(|node| node as usize);
         let to = known.unwrap_or(self.space.nodes.len());
+        self.space.is_rounded |= is_rounded(self.trial.puzzle, self.state(from), action);
         self.actions.push(action);
         self.space.edges.push(Edge { from, to, cost });
         if known.is_some() {

@@ -3,13 +3,15 @@
 use std::ops::Range;
 
 use super::{Counterexample, Law};
-use crate::Cost;
+use crate::{Cost, rules::TOLERANCE};
 
 /// States and moves are known by their places here. The start is node 0.
 #[derive(Default)]
 pub(super) struct Space {
     pub(super) nodes: Vec<Node>,
     pub(super) edges: Vec<Edge>,
+    /// Whether the value of some move lies between two units.
+    pub(super) is_rounded: bool,
 }
 
 pub(super) struct Node {
@@ -31,6 +33,13 @@ pub(super) struct Edge {
 impl Space {
     pub(super) fn edges_from(&self, node: usize) -> Range<usize> {
         self.nodes[node].edges.clone().unwrap_or_default()
+    }
+
+    /// The most that so many `moves`, which together have this `cost`, can be worth in units.
+    pub(super) fn unrounded(&self, cost: Cost, moves: usize) -> Cost {
+        // The bonus is rounded too.
+        let lost = moves as Cost + 1 + (TOLERANCE * cost as f64) as Cost;
+        if self.is_rounded { cost.saturating_add(lost) } else { cost }
     }
 
     /// Whether the moves from `node` are yet unknown.

@@ -1,6 +1,7 @@
 //! What all engines share: limits, cancellation, memory, cores, progress, and the outcome.
 
 mod cores;
+mod found;
 mod growth;
 mod huge_pages;
 mod limits;
@@ -17,6 +18,7 @@ mod solver;
 mod stack;
 #[cfg_attr(not(feature = "plugin"), allow(dead_code))]
 mod tables;
+mod ticker;
 
 pub use cores::Cores;
 #[cfg(feature = "plugin")]

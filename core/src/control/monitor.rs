@@ -10,10 +10,9 @@ use std::{
 
 use rand::SeedableRng;
 
-use super::memory::Account;
+use super::{memory::Account, ticker};
 use crate::{
-    Cores, Cost, INFINITE, Iteration, Lease, Progress, Pruning, Rng, Solver, Status, Stop,
-    rules::Valuation,
+    Cores, Cost, INFINITE, Iteration, Lease, Progress, Pruning, Rng, Solver, Stop, rules::Valuation,
 };
 
 /// The part of a [`Search`](crate::Search) that does not depend on the puzzle. Threads share it.
@@ -29,6 +28,8 @@ pub struct Monitor<'a> {
     best_cost: AtomicU64,
     lower_bound: AtomicU64,
     overflowed: AtomicBool,
+    /// The moves that were charged a unit too much. No path has more of them.
+    overcharges: AtomicU64,
     failed: AtomicBool,
     /// One more than the deepest layer, or 0 if the search has no layers.
     layers: AtomicUsize,
@@ -55,6 +56,7 @@ impl<'a> Monitor<'a> {
     }
 
     pub(super) fn valuing(solver: &'a Solver, valuation: Valuation) -> Self {
+        ticker::notice_fork();
         let past_cost = solver.limits.cost.map_or(INFINITE, |limit| limit.saturating_add(1));
         let past_value = solver.limits.value.map_or(INFINITE, |limit| valuation.cost_past(limit));
         Self {
@@ -68,6 +70,7 @@ impl<'a> Monitor<'a> {
             best_cost: INFINITE.into(),
             lower_bound: 0.into(),
             overflowed: false.into(),
+            overcharges: 0.into(),
             failed: false.into(),
             layers: 0.into(),
             last_notice: 0.into(),
@@ -194,6 +197,15 @@ impl<'a> Monitor<'a> {
         self.overflowed.load(Relaxed)
     }
 
+    pub(super) fn note_overcharge(&self) {
+        self.overcharges.fetch_add(1, Relaxed);
+    }
+
+    /// The units by which the lower bound may be too high for the puzzle's own values.
+    pub(super) fn overcharge(&self) -> Cost {
+        if self.valuation.is_as_fine_as_floats() { 0 } else { self.overcharges.load(Relaxed) }
+    }
+
     /// Stops the search's other threads at their next poll.
     pub(super) fn note_failure(&self) {
         self.failed.store(true, Relaxed);
@@ -258,15 +270,9 @@ impl<'a> Monitor<'a> {
         self.notify();
     }
 
-    /// The one place where a status is decided: engines only report solutions and bounds.
-    pub(super) fn status(&self) -> Status {
-        match self.best_cost() {
-            Some(_) if self.is_decided() => Status::Optimal,
-            Some(_) => Status::Solved,
-            None if self.lower_bound() == INFINITE && !self.has_overflowed() => Status::Unsolvable,
-            None if self.is_decided() => Status::ExceedsMaxCost,
-            None => Status::Unknown,
-        }
+    /// Whether a lower `bound` rules out every solution that the limits allow.
+    pub(super) fn is_past_limit(&self, bound: Cost) -> bool {
+        bound >= self.past_limit
     }
 
     fn notify(&self) {

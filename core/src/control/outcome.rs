@@ -108,6 +108,9 @@ pub struct Outcome<A> {
     pub value: Option<f64>,
     /// No solution's value is better than this.
     pub value_bound: Option<f64>,
+    /// Whether the engine finished its proof, but the values are finer than the objective's units,
+    /// so that the status claims less.
+    pub is_undecided_by_rounding: bool,
     /// Whether a higher value is better.
     pub maximises: bool,
     /// What cut the search short.
@@ -142,6 +145,7 @@ impl<A> Outcome<A> {
             lower_bound: self.lower_bound,
             value: self.value,
             value_bound: self.value_bound,
+            is_undecided_by_rounding: self.is_undecided_by_rounding,
             maximises: self.maximises,
             stopped_by: self.stopped_by,
             depth: self.depth,
@@ -181,7 +185,8 @@ pub enum SearchError {
     },
     /// The engine [failed](crate::Search::fail), for this reason.
     Engine(String),
-    /// A value of the [`Objective`](crate::Objective) has no cost. The text names the move.
+    /// A value of the [`Objective`](crate::Objective) has no cost, or is too fine for an answer. The
+    /// text names the cause.
     Value(String),
 }
 

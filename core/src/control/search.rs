@@ -2,10 +2,10 @@
 
 use std::{fmt::Display, ops::Deref, sync::Mutex};
 
+use super::found::Found;
 use crate::{
-    Cost, Heuristic, INFINITE, Improvement, Monitor, MoveFilter, Outcome, Puzzle, SearchError,
-    Stop,
-    rules::{Valuation, charge, outlined, value_fault},
+    Cost, Heuristic, INFINITE, Monitor, MoveFilter, Outcome, Puzzle, SearchError, Status, Stop,
+    rules::{Total, Valuation, charge, is_overcharged, outlined, too_fine_value, value_fault},
     wording::text_of,
 };
 
@@ -41,16 +41,9 @@ pub struct Search<'a, P: Puzzle> {
     found: Mutex<Found<P::Action>>,
 }
 
-struct Found<A> {
-    actions: Option<Vec<A>>,
-    improvements: Vec<Improvement>,
-    fault: Option<SearchError>,
-}
-
 impl<'a, P: Puzzle> Search<'a, P> {
     pub(crate) fn new(puzzle: &'a P, bound: &'a dyn Heuristic<P>, monitor: &'a Monitor) -> Self {
-        let found = Found { actions: None, improvements: Vec::new(), fault: None };
-        Self { puzzle, bound, monitor, found: Mutex::new(found) }
+        Self { puzzle, bound, monitor, found: Mutex::new(Found::new()) }
     }
 
     /// The instance to solve.
@@ -102,10 +95,26 @@ impl<'a, P: Puzzle> Search<'a, P> {
 
     #[inline(always)]
     fn checked(&self, state: &P::State, action: P::Action, cost: Cost) -> Cost {
-        if self.puzzle.objective().is_some() && cost == INFINITE {
-            self.end_with(bad_value(self.puzzle, state, action));
+        if self.puzzle.objective().is_some() {
+            if cost == INFINITE {
+                self.end_with(bad_value(self.puzzle, state, action));
+            } else if cost == 0 && is_overcharged(self.puzzle, state, action) {
+                self.note_overcharge();
+            }
         }
         cost
+    }
+
+    /// Ends the search with an error if rounding changes the value of a move. An analysis needs this,
+    /// since it takes paths of equal cost to be equally good.
+    #[cfg_attr(not(feature = "analysis"), expect(dead_code))]
+    pub(crate) fn require_exact(&self, state: &P::State, action: P::Action) {
+        if let Some(value) = too_fine_value(self.puzzle, state, action) {
+            self.end_with(SearchError::Value(format!(
+                "the move {action:?} has the value {value}, and rounding that could make unequal \
+                 solutions tie: give the objective more `decimals`, or round its values"
+            )));
+        }
     }
 
     /// Offers a solution. It is replayed, and kept if it costs less than the
@@ -120,11 +129,8 @@ impl<'a, P: Puzzle> Search<'a, P> {
         let mut found = self.found.lock().expect("no report panicked");
         match replayed {
             Ok(cost) if cost < self.ceiling() => {
-                found.actions = Some(actions);
-                let (seconds, value) = (self.seconds(), self.valuation().value(cost));
-                let expanded = Some(self.expanded());
-                found.improvements.push(Improvement { seconds, cost, value, expanded });
-                self.set_best_cost(cost);
+                let total = self.valuation().total(self.puzzle, &actions);
+                found.add(self.monitor, (actions, cost), total);
             }
             Ok(_) => {}
             // Overflow is an error only if no cheaper solution turns up.
@@ -134,7 +140,8 @@ impl<'a, P: Puzzle> Search<'a, P> {
     }
 
     pub(crate) fn best_actions(&self) -> Option<Vec<P::Action>> {
-        self.found.lock().expect("no report panicked").actions.clone()
+        let found = self.found.lock().expect("no report panicked");
+        found.cheapest.as_ref().map(|solution| solution.actions.clone())
     }
 
     /// Ends the search as a [`SearchError::Engine`]: `return Err(search.fail("…"))`.
@@ -156,28 +163,39 @@ impl<'a, P: Puzzle> Search<'a, P> {
     ) -> Result<Outcome<P::Action>, SearchError> {
         let (monitor, valuation) = (self.monitor, self.valuation());
         let found = self.found.into_inner().expect("no report panicked");
-        let lower_bound = monitor.lower_bound();
+        if let Some(fault) = found.fault {
+            return Err(fault);
+        }
+        let bound = found.bound(monitor)?;
         let stopped_by = stop.filter(|_| !monitor.is_decided());
         // A search that a limit cut may have had cheaper paths left.
         let has_only_overflows =
             monitor.has_overflowed() && monitor.ceiling() == INFINITE && stopped_by.is_none();
-        match (found.fault, monitor.best_cost()) {
-            (Some(fault), _) => return Err(fault),
-            (_, Some(cost)) if cost < lower_bound => {
-                return Err(SearchError::BoundBroken { cost, lower_bound });
-            }
-            (_, None) if has_only_overflows => return Err(SearchError::CostOverflow),
-            _ => {}
+        if has_only_overflows {
+            return Err(SearchError::CostOverflow);
         }
+        let status = found.status(monitor, bound);
+        if let (None, Some(denial)) = (&found.best, found.denial) {
+            let cause = "rounding cannot decide this instance: the search found a solution, but";
+            return Err(SearchError::Value(format!("{cause} {denial}")));
+        }
+        let cost = found.best.as_ref().map(|best| best.cost);
+        let value = found.best.as_ref().and_then(|best| best.total).map(Total::value);
+        let (lower_bound, value_bound) = match status {
+            Status::Optimal => (cost, value),
+            _ => (Some(bound).filter(|&bound| bound != INFINITE), valuation.value(bound)),
+        };
         let tally = std::mem::take(&mut *monitor.tally());
         Ok(Outcome {
-            depth: monitor.depth().filter(|_| stopped_by.is_some() && found.actions.is_none()),
-            status: monitor.status(),
-            actions: found.actions,
-            cost: monitor.best_cost(),
-            lower_bound: Some(lower_bound).filter(|&bound| bound != INFINITE),
-            value: monitor.best_cost().and_then(|cost| valuation.value(cost)),
-            value_bound: valuation.value(lower_bound),
+            depth: monitor.depth().filter(|_| stopped_by.is_some() && found.best.is_none()),
+            status,
+            actions: found.best.map(|best| best.actions),
+            cost,
+            lower_bound,
+            value,
+            value_bound,
+            is_undecided_by_rounding: monitor.is_decided()
+                && matches!(status, Status::Solved | Status::Unknown),
             maximises: valuation.maximises(),
             stopped_by,
             expanded: monitor.expanded(),

@@ -15,6 +15,8 @@ mod resources;
 mod stable_hash;
 mod state;
 mod symmetry;
+mod units;
+mod valuation;
 
 pub(crate) use absent::given;
 pub use backward::Backward;
@@ -23,7 +25,9 @@ pub use dominance::Dominance;
 pub use heuristic::{Guarantee, Heuristic, Zero};
 pub use move_filter::MoveFilter;
 pub use objective::{Objective, estimate_of_value};
-pub(crate) use objective::{Valuation, charge, potential, value_fault};
+pub(crate) use objective::{
+    charge, is_overcharged, is_rounded, potential, too_fine_value, value_fault,
+};
 pub use packing::Packing;
 pub(crate) use pieces::with_pieces;
 pub use pieces::{Piece, Pieces};
@@ -42,3 +46,7 @@ pub type Cost = u64;
 
 /// The cost of what cannot be reached. Every real cost is below it.
 pub const INFINITE: Cost = Cost::MAX;
+pub(crate) use units::TOLERANCE;
+#[cfg(feature = "plugin")]
+pub(crate) use units::tolerance_of;
+pub(crate) use valuation::{Total, Valuation};

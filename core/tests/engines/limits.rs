@@ -1,8 +1,12 @@
 //! Limits on a space that has no end and no goal.
 
-use std::time::Duration;
+use std::{
+    sync::atomic::{AtomicU32, Ordering::Relaxed},
+    thread,
+    time::Duration,
+};
 
-use statewalk_core::{MemoryPool, Puzzle, Solver, Status, Stop, Zero};
+use statewalk_core::{MemoryPool, Problem, Puzzle, Solver, Status, Stop, Zero};
 
 use crate::network::Kind;
 
@@ -44,6 +48,24 @@ fn every_engine_stops_on_time_and_when_cancelled() {
     for (solver, stop) in [(timed, Stop::Time), (cancelled, Stop::Interrupt)] {
         Kind::all().for_each(|kind| assert_stops(&solver, &Words(3), kind, stop));
         assert_eq!(solver.explore(&Words(3)).stopped_by, Some(stop));
+    }
+}
+
+#[test]
+fn expansions_that_become_slow_after_many_quick_ones_are_polled_one_by_one() {
+    const QUICK: u32 = 5000;
+    for kind in Kind::all() {
+        let (solver, calls) = (Solver::new(), AtomicU32::new(0));
+        let successors = |&number: &u64| {
+            if calls.fetch_add(1, Relaxed) >= QUICK {
+                solver.cancel.trigger();
+                thread::sleep(Duration::from_millis(30));
+            }
+            [1, 2, 3].map(|step| (number.wrapping_mul(7).wrapping_add(step), 1))
+        };
+        let outcome = Problem::new(0, successors, |_| false).solve(&solver, &kind).unwrap();
+        assert_eq!(outcome.stopped_by, Some(Stop::Interrupt), "{kind:?}");
+        assert!(calls.into_inner() <= QUICK + 20, "{kind:?}");
     }
 }
 

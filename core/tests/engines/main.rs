@@ -7,4 +7,5 @@ mod network;
 mod objectives;
 mod problem;
 mod random;
+mod rounding;
 mod threads;

@@ -28,10 +28,10 @@ pub struct Grid {
 }
 
 impl Grid {
-    /// With ten, √2 is off by less than a millionth over the longest path of the benchmarks.
-    const DECIMALS: u32 = 10;
-    const STRAIGHT: Cost = 10u64.pow(Self::DECIMALS);
-    const DIAGONAL: Cost = (std::f64::consts::SQRT_2 * Self::STRAIGHT as f64).ceil() as Cost;
+    /// A convergent of √2's continued fraction. No fraction with a smaller denominator lies between
+    /// the two, so costs order all paths on all maps just as their lengths do.
+    const STRAIGHT: Cost = 7_645_370_045;
+    const DIAGONAL: Cost = 10_812_186_007;
 
     /// The way from `start` to `goal`, unless one is outside the map or on an obstacle.
     pub fn new(
@@ -144,8 +144,8 @@ impl Objective<[u16; 2], Direction> for Grid {
     }
 
     #[inline(always)]
-    fn decimals(&self) -> u32 {
-        Self::DECIMALS
+    fn units_per_one(&self) -> f64 {
+        Self::STRAIGHT as f64
     }
 }
 

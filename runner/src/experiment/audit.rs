@@ -134,7 +134,9 @@ impl Claim {
         // A failed run has the bound 0, which says nothing.
         let bounds = bound.into_iter().chain(record.bound().filter(|&it| it != Worth::Cost(0)));
         let bound = bounds.max_by(Worth::compare);
-        Self { job, status: record.status, found: record.worth(), bound, rounding: 0.0 }
+        // Equally good solutions add up their values in different orders.
+        let rounding = 1e-13 * record.value.unwrap_or(0.0).abs();
+        Self { job, status: record.status, found: record.worth(), bound, rounding }
     }
 
     /// `worth`, made worse by so many times its rounding.

@@ -52,8 +52,6 @@ impl Instances {
     }
 }
 
-type Moves<P> = Option<Vec<<P as Puzzle>::Action>>;
-
 /// One use of a [`Runner`], with a cancellation of its own.
 pub struct Call<'a> {
     runner: &'a Runner<'a>,
@@ -83,6 +81,22 @@ impl<'a> Call<'a> {
 
     fn threads(&self) -> usize {
         process::threads(self.runner.options.threads)
+    }
+
+    /// Says so if the config limits what a solution is worth, which `call` ignores.
+    fn note_ignored_limit(&self, call: &str) {
+        if let Some(key) = self.runner.config.limit_on_worth() {
+            self.runner.note(&format!("note: `{key}` has no effect on `{call}`"));
+        }
+    }
+
+    /// The first instance, for a `call` that takes only one, and at any cost.
+    fn first(&self, call: &str, instances: &Instances) -> Result<Box<dyn ErasedPuzzle>, Failure> {
+        self.note_ignored_limit(call);
+        if let count @ 2.. = instances.0.instances.len() {
+            self.runner.note(&format!("note: `{call}` takes the first of {count} instances"));
+        }
+        instances.puzzle(0)
     }
 
     /// The instances in `input`.
@@ -134,16 +148,15 @@ impl<'a> Call<'a> {
         Ok(records)
     }
 
-    /// Solves a puzzle of the config's kind that no file holds. The record lacks its moves.
-    pub fn solve_one<P: Puzzle + 'static>(&self, puzzle: &P) -> Result<(Record, Moves<P>), Error> {
-        let (session, mut actions) = (self.session(), None);
-        let outcome = self.runner.config.strategy().solve(puzzle, &session.setup());
+    /// Solves a puzzle of the config's kind that no file holds. Only the outcome has its moves.
+    pub fn solve_one<P: Puzzle + 'static>(
+        &self,
+        puzzle: &P,
+    ) -> Result<(Record, Outcome<P::Action>), Error> {
+        let outcome = self.runner.config.strategy().solve(puzzle, &self.session().setup());
         let outcome = outcome.map_err(|error| Failure::Invalid(error.to_string()))?;
-        let outcome: Outcome<String> = outcome.map(|found| {
-            actions = Some(found);
-            Vec::new()
-        });
-        Ok((Record::new("search".to_owned(), Answer { outcome, line: None }), actions))
+        let answer = Answer { outcome: outcome.clone().map(|_| Vec::new()), line: None };
+        Ok((Record::new("search".to_owned(), answer), outcome))
     }
 
     /// `statewalk generate`. It gives fewer than `count` if patience ends first.
@@ -155,6 +168,7 @@ impl<'a> Call<'a> {
     ) -> Result<Vec<String>, Error> {
         let (config, wish) = (&self.runner.config, Wish { least, most, is_unique });
         let (session, mut rng) = (self.session(), Rng::seed_from_u64(self.solver.seed));
+        self.note_ignored_limit("generate");
         generated_text(config, config.puzzle.generate(&mut rng.clone()))?;
         self.solver.cores.lend(self.threads() - 1);
         let (mut sieve, mut texts) = (Sieve::new(&session, wish), Vec::new());
@@ -167,6 +181,9 @@ impl<'a> Call<'a> {
                 break;
             }
             texts.push(generated_text(config, instance)?);
+        }
+        if let count @ 1.. = sieve.unknown {
+            self.runner.note(&format!("note: left out {count} that were not decided in time"));
         }
         Ok(texts)
     }
@@ -196,8 +213,12 @@ impl<'a> Call<'a> {
 
     /// `statewalk analyse --hardest`, of the first instance.
     pub fn hardest(&self, instances: &Instances) -> Result<Value, Error> {
-        let hardest = instances.puzzle(0)?.hardest(&self.solver);
+        let hardest = self.first("hardest", instances)?.hardest(&self.solver);
         let hardest = hardest.map_err(|error| Failure::Invalid(error.to_string()))?;
+        if hardest.states.iter().any(Result::is_err) {
+            self.runner
+                .note("note: `solve` cannot read these, since the puzzle has no `write_start`");
+        }
         Ok(hardest_as_json(&instances.0.name(0), &hardest))
     }
 
@@ -207,7 +228,7 @@ impl<'a> Call<'a> {
         instances: &Instances,
         wants_states: bool,
     ) -> Result<(Value, Labelled), Error> {
-        let puzzle = instances.puzzle(0)?;
+        let puzzle = self.first("explore", instances)?;
         self.solver.cores.lend(self.threads() - 1);
         let (Exploration { layers, stopped_by, .. }, states) = match wants_states {
             true => puzzle.states_by_depth(&self.solver),

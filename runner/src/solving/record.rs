@@ -1,5 +1,7 @@
 //! The result record.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use statewalk_core::{
@@ -61,14 +63,27 @@ pub struct Record {
     /// The solution as one line, in the puzzle's notation. The JSON leaves it out.
     #[serde(skip)]
     pub answer: Option<String>,
-    /// Advice on an instance that has no solution. The JSON leaves it out.
+    /// Advice on an instance that has no solution, or no proof. The JSON leaves it out.
     #[serde(skip)]
     pub hint: Option<String>,
+    /// The notes that the command would print on the config, the input and the tables. All records of
+    /// one [`Runner::solve`](super::Runner::solve) share them. The JSON leaves them out.
+    #[serde(skip)]
+    pub notes: Arc<[String]>,
 }
 
 impl Record {
     pub(crate) fn new(instance: String, Answer { outcome, line }: Answer) -> Self {
+        let progress = outcome.stopped_by.zip(outcome.depth).map(|(stop, depth)| {
+            format!("stopped by {stop} at depth {depth}; a smaller `engine.width` gets further")
+        });
+        let rounding = outcome.is_undecided_by_rounding.then(|| {
+            "the search ended, but the values have too many digits for a proof; `value_bound` shows \
+             what was proved"
+                .to_owned()
+        });
         Self {
+            hint: progress.or(rounding),
             status: outcome.status,
             cost: outcome.cost,
             moves: outcome.actions,
@@ -125,6 +140,7 @@ impl Record {
             depth: None,
             answer: None,
             hint: None,
+            notes: Arc::default(),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Solving from a program.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use serde_json::Value;
 use statewalk_core::{Cancel, MemoryPool, plugin::host::Origin};
@@ -23,17 +23,22 @@ pub struct Options {
     pub(super) threads: Option<usize>,
     pub(super) seed: u64,
     cancel: Cancel,
-    listener: Listener,
+    on_note: Option<Arc<OnNote>>,
 }
 
 type OnNote = dyn Fn(&str) + Send + Sync;
 
-#[derive(Clone, Default)]
-struct Listener(Option<Arc<OnNote>>);
+/// Passes each note on, and keeps it until it is taken.
+#[derive(Clone)]
+struct Listener {
+    on_note: Option<Arc<OnNote>>,
+    kept: Arc<Mutex<Vec<String>>>,
+}
 
 impl Reporter for Listener {
     fn note(&self, text: &str) {
-        self.0.iter().for_each(|on_note| on_note(text));
+        self.on_note.iter().for_each(|on_note| on_note(text));
+        self.kept.lock().expect("no push panicked").push(text.to_owned());
     }
 }
 
@@ -60,9 +65,10 @@ impl Options {
         Self { cancel, ..self }
     }
 
-    /// Passes on the notes that the command writes to standard error. Without it they are dropped.
+    /// Passes on each note that the command would write to standard error, as soon as it arises.
+    /// They are also in each record's [`notes`](Record::notes).
     pub fn with_notes(self, on_note: impl Fn(&str) + Send + Sync + 'static) -> Self {
-        Self { listener: Listener(Some(Arc::new(on_note))), ..self }
+        Self { on_note: Some(Arc::new(on_note)), ..self }
     }
 }
 
@@ -77,6 +83,7 @@ pub struct Runner<'a> {
     pub(super) tables: TableCache,
     /// That of the config when it was loaded.
     pub(super) origin: Origin,
+    listener: Listener,
 }
 
 impl<'a> Runner<'a> {
@@ -87,7 +94,8 @@ impl<'a> Runner<'a> {
     ) -> Result<Self, Failure> {
         document.apply(&options.overrides)?;
         let config = Config::new(library.catalog, document)?;
-        config.remark().inspect(|remark| options.listener.note(remark));
+        let listener = Listener { on_note: options.on_note.clone(), kept: Arc::default() };
+        config.remark().inspect(|remark| listener.note(remark));
         let limit =
             config.memory.map_or_else(memory::default_limit, Ok).map_err(Failure::Invalid)?;
         Ok(Self {
@@ -95,7 +103,8 @@ impl<'a> Runner<'a> {
             config,
             options: options.clone(),
             memory: MemoryPool::new(limit.try_into().unwrap_or(usize::MAX)),
-            tables: TableCache::new(options.listener.clone())?,
+            tables: TableCache::new(listener.clone())?,
+            listener,
         })
     }
 
@@ -103,10 +112,21 @@ impl<'a> Runner<'a> {
     /// started have one.
     pub fn solve(&self, text: &str) -> Result<Vec<Record>, Error> {
         let call = Call::new(self, self.options.cancel.clone());
-        call.solve(&call.read(&Input::Text(text.to_owned()))?, None)
+        let records = call.read(&Input::Text(text.to_owned())).and_then(|it| call.solve(&it, None));
+        // The note on the config holds for every call.
+        let remark = self.config.remark();
+        let others = self.take_notes().into_iter().filter(|note| Some(note) != remark.as_ref());
+        let notes: Arc<[String]> = remark.iter().cloned().chain(others).collect();
+        Ok(records?.into_iter().map(|record| Record { notes: notes.clone(), ..record }).collect())
+    }
+
+    /// The notes that have arisen since they were last taken.
+    #[doc(hidden)]
+    pub fn take_notes(&self) -> Vec<String> {
+        std::mem::take(&mut self.listener.kept.lock().expect("no push panicked"))
     }
 
     pub(super) fn note(&self, text: &str) {
-        self.options.listener.note(text);
+        self.listener.note(text);
     }
 }

@@ -6,7 +6,7 @@ use std::{
 };
 
 use statewalk_core::{
-    MemoryPool, Solver, Status,
+    Cost, MemoryPool, Solver, Status,
     plugin::{
         Setup,
         host::{AnyHeuristicSpec, ErasedPuzzle, Instance, Origin, SolveError, Strategy},
@@ -19,6 +19,9 @@ use super::{
     tables::{TableCache, origin_of},
 };
 use crate::{config::Config, input::Inputs};
+
+const UNITS: &str =
+    "--max-cost counts whole units of cost; for a length or a score, set `limits.value`";
 
 /// A config, with the memory, cores and tables that its searches share.
 pub(crate) struct Session<'a> {
@@ -101,17 +104,31 @@ impl<'a> Session<'a> {
             Ok(answer) => Record::new(name, answer),
             Err(error) => Record::failed(name, error),
         };
+        if let Some(limit) = self.config.limits.cost
+            && is_exceeded_in_units(&record, limit)
+            && record.bound().is_some_and(|bound| !bound.maximises() && !bound.misses(limit as f64))
+        {
+            let cause =
+                format!("no solution costs {limit} units, but one may have that value: {UNITS}");
+            record = Record::failed(record.instance, cause);
+        }
         let details = instance.details();
         record.details.extend(details.fields.into_iter().map(|(key, it)| (key.to_owned(), it)));
-        let progress = record.stopped_by.zip(record.depth).map(|(stop, depth)| {
-            format!("stopped by {stop} at depth {depth}; a smaller `engine.width` gets further")
-        });
-        let is_in_units = record.status == Status::ExceedsMaxCost && record.value_bound.is_some();
-        let units = self.config.limits.cost.filter(|_| is_in_units).map(|_| {
-            "--max-cost counts whole units of cost; for a length or a score, set `limits.value`"
-                .to_owned()
-        });
-        record.hint = progress.or(units).or(details.hint).filter(|_| record.answer.is_none());
+        let units = self
+            .config
+            .limits
+            .cost
+            .filter(|&limit| is_exceeded_in_units(&record, limit))
+            .map(|_| UNITS.to_owned());
+        let on_instance = details.hint.filter(|_| record.answer.is_none());
+        record.hint = record.hint.take().or(units).or(on_instance);
         record
     }
+}
+
+/// Whether a `limit` on the cost has ruled out all solutions of a puzzle whose users think in values.
+fn is_exceeded_in_units(record: &Record, limit: Cost) -> bool {
+    record.status == Status::ExceedsMaxCost
+        && record.value_bound.is_some()
+        && record.lower_bound.is_some_and(|bound| bound > limit)
 }

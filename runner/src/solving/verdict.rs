@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use statewalk_core::{
     Cost, Limits, Status,
     plugin::{
-        host::{ErasedPuzzle, Instance, Worth},
+        host::{Instance, Worth},
         input::{counted, lines, raw_lines},
     },
 };
@@ -90,9 +90,7 @@ struct Claim {
 }
 
 fn within((cost, worth): (Cost, Worth), limits: Limits) -> Result<(Cost, Worth), String> {
-    let missed = limits
-        .value
-        .filter(|&limit| worth.loss() > Worth::new(0, Some(limit), worth.maximises()).loss());
+    let missed = limits.value.filter(|&limit| worth.misses(limit));
     match (limits.cost.filter(|&limit| cost > limit), missed) {
         (Some(limit), _) => Err(format!("it costs {cost}, above the limit of {limit}")),
         (_, Some(limit)) => Err(format!("its value is {worth}, worse than the limit of {limit}")),
@@ -102,10 +100,6 @@ fn within((cost, worth): (Cost, Worth), limits: Limits) -> Result<(Cost, Worth),
 
 fn replay(instance: &Instance, whole: &str, answer: &str) -> Result<(Cost, Worth), String> {
     let puzzle = instance.puzzle()?;
-    cost_of(&*puzzle, whole, answer).map(|cost| (cost, puzzle.worth(cost)))
-}
-
-fn cost_of(puzzle: &dyn ErasedPuzzle, whole: &str, answer: &str) -> Result<Cost, String> {
     // A move's name may hold what is otherwise a comment or a separator.
     let uncommented = whole.split('#').next().unwrap_or(whole);
     let is_record = whole.starts_with('{') && puzzle.verify(whole).is_err();
@@ -115,16 +109,19 @@ fn cost_of(puzzle: &dyn ErasedPuzzle, whole: &str, answer: &str) -> Result<Cost,
     }
     if answer.starts_with('{') {
         let claim: Claim = serde_json::from_str(whole).map_err(|error| error.to_string())?;
-        let cost = puzzle.verify(&claim.moves.ok_or("the record has no moves")?.join(" "))?;
+        let moves = claim.moves.ok_or("the record has no moves")?;
+        let (cost, worth) = puzzle.verify(&moves.join(" "))?;
+        // Another solver may have rounded each move's value to nine decimals.
+        let rounding = |value: f64| 1e-9 * moves.len() as f64 + 1e-12 * value.abs();
         // Only a value means the same in every version of a puzzle.
-        return match (claim.value.zip(puzzle.worth(cost).value()), claim.cost) {
-            (Some((claimed, value)), _) if (claimed - value).abs() > 1e-12 * value.abs() => {
+        return match (claim.value.zip(worth.value()), claim.cost) {
+            (Some((claimed, value)), _) if (claimed - value).abs() > rounding(value) => {
                 Err(format!("its value is {value}, not {claimed}"))
             }
             (None, Some(claimed)) if claimed != cost => {
                 Err(format!("it costs {cost}, not {claimed}"))
             }
-            _ => Ok(cost),
+            _ => Ok((cost, worth)),
         };
     }
     // An apostrophe that closes no quotation is part of the last move, as in `R'`.

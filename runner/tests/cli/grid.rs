@@ -86,6 +86,22 @@ fn lengths_on_random_maps_are_those_of_dijkstra() {
 }
 
 #[test]
+fn a_length_is_exact_and_keeps_a_limit_that_it_just_meets() {
+    let map =
+        format!("height 200\nwidth 200\nmap\n{}", format!("{}\n", ".".repeat(200)).repeat(200));
+    let length = 199.0 * std::f64::consts::SQRT_2;
+    let solve = |limit: f64| {
+        let ends = "--set puzzle.start=[0,0] --set puzzle.goal=[199,199]";
+        run(&format!("solve grid --json {ends} --set limits.value={limit}"), &map)
+            .records()
+            .remove(0)
+    };
+    let met = solve(length);
+    assert!(met["status"] == "optimal" && (met["value"].as_f64().unwrap() - length).abs() < 1e-12);
+    assert_eq!(solve(length - 1e-9)["status"], "exceeds-max-cost");
+}
+
+#[test]
 fn a_map_is_found_beside_its_scenario_or_by_its_key() {
     let folder = Folder::new().with("a b.map", MAP).with("in", SCENARIO);
     let path = folder.run("solve grid in", "").ok();

@@ -41,12 +41,30 @@ fn every_heuristic_follows_the_costs() {
                 for (record, optimum) in records.iter().zip(&optima) {
                     let worth = record.get("value").unwrap_or(&record["cost"]).as_f64().unwrap();
                     assert!(
-                        record["status"] == "optimal" && (worth - optimum).abs() < 1e-6,
+                        record["status"] == "optimal" && (worth - optimum).abs() < 1e-9,
                         "{keys} {record}"
                     );
                 }
             }
             run(&format!("check tiles - {keys} --node-limit 3000"), "8 7 6 0 4 1 2 5 3").ok();
+        }
+    }
+}
+
+#[test]
+fn fractions_are_proved_optimal_on_boards_of_every_size() {
+    for width in [4, 5, 6, 7, 8] {
+        // The blank has gone down the first column.
+        let mut tiles = Vec::from_iter(0..width * width);
+        (1..width).for_each(|row| tiles.swap((row - 1) * width, row * width));
+        let board = Vec::from_iter(tiles.iter().map(usize::to_string)).join(" ");
+        for (name, added) in [("inverse", 0.0), ("near-unit", 1.0)] {
+            let value: f64 =
+                (1..width).map(|row| added + 1.0 / (added + (row * width) as f64)).sum();
+            let command = format!("solve tiles-manhattan --json --set puzzle.cost={name}");
+            let record = &run(&command, &board).records()[0];
+            let is_close = (record["value"].as_f64().unwrap() - value).abs() < 1e-14;
+            assert!(is_close && record["status"] == "optimal", "{value} {record}");
         }
     }
 }

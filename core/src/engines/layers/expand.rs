@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::{Layer, Node, NodeOf, has_dominance, task_size};
 use crate::{
-    Cost, INFINITE, MoveFilter, Puzzle, Search, State, Stop,
+    Cost, INFINITE, Meter, MoveFilter, Puzzle, Search, State, Stop,
     rules::{has_no_cycles, outlined},
     simd::vectorized,
     store::Trail,
@@ -85,6 +85,7 @@ impl<P: Puzzle> Expansion<'_, P> {
                             continue;
                         }
                         meter.generate(1);
+                        meter.poll_if_slow::<P::State>()?;
                         let mut child = Node {
                             state: parent.state.clone(),
                             cost: parent.cost,
@@ -103,11 +104,11 @@ impl<P: Puzzle> Expansion<'_, P> {
                         let Layer { nodes, lease } = &mut successors.candidates;
                         lease.push(nodes, child)?;
                         if nodes.len() - waiting == batch_size {
-                            waiting = self.prune_batch(successors, waiting)?;
+                            waiting = self.prune_batch(successors, waiting, &meter)?;
                         }
                     }
                 }
-                self.prune_batch(successors, waiting).map(drop)
+                self.prune_batch(successors, waiting, &meter).map(drop)
             },
         )
     }
@@ -123,7 +124,12 @@ impl<P: Puzzle> Expansion<'_, P> {
     /// Bounds the candidates from `waiting` on, plays the forced moves of those that pass, and
     /// takes out the goals. Gives the number of candidates left.
     #[inline(never)]
-    fn prune_batch(&self, successors: &mut Successors<P>, waiting: usize) -> Result<usize, Stop> {
+    fn prune_batch(
+        &self,
+        successors: &mut Successors<P>,
+        waiting: usize,
+        meter: &Meter,
+    ) -> Result<usize, Stop> {
         let (search, puzzle) = (self.search, self.search.puzzle());
         let Layer { nodes, lease } = &mut successors.candidates;
         let mut estimates: SmallVec<[Cost; 256]> = smallvec::smallvec![0; nodes.len() - waiting];
@@ -142,6 +148,7 @@ impl<P: Puzzle> Expansion<'_, P> {
                     if node.bound >= self.ceiling {
                         continue;
                     }
+                    meter.poll_if_slow::<P::State>()?;
                     let is_goal = play_forced_moves(search, node)?;
                     if node.bound >= self.ceiling {
                         continue;

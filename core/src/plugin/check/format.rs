@@ -49,7 +49,7 @@ pub(super) fn check(
             return fault(format!("has {others:?} states by depth, instead of {layers:?}"));
         }
         if let Some(Solution { line, cost }) = &solution
-            && puzzle.verify(line) != Ok(*cost)
+            && puzzle.verify(line).map(|(cost, _)| cost) != Ok(*cost)
         {
             return fault(format!("is not solved by `{line}` at cost {cost}"));
         }

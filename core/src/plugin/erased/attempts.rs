@@ -40,7 +40,8 @@ impl<A> Attempts<A> {
     pub(super) fn add(&mut self, last: Outcome<A>, allowance: Option<u64>) -> Option<Outcome<A>> {
         // Threads can overrun an allowance, which must not make their answer count.
         let stop = last.stopped_by;
-        let is_proved = stop.is_none() && !matches!(last.status, Status::Solved | Status::Unknown);
+        let is_open = matches!(last.status, Status::Solved | Status::Unknown);
+        let is_proved = stop.is_none() && (!is_open || last.is_undecided_by_rounding);
         let is_final = allowance.is_none_or(|allowance| is_proved && last.expanded <= allowance);
         let last = delayed(last, std::mem::take(&mut self.charged));
         let all = match self.so_far.take() {
@@ -88,7 +89,7 @@ fn merged<A>(earlier: Outcome<A>, later: Outcome<A>) -> Outcome<A> {
         later.value = earlier.value;
         (later.improvements, later.status) = (earlier.improvements, Status::Solved);
     }
-    if later.cost.is_some() && later.cost == later.lower_bound {
+    if later.cost.is_some() && later.cost == later.lower_bound && later.value == later.value_bound {
         (later.status, later.stopped_by) = (Status::Optimal, None);
     }
     later

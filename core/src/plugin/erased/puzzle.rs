@@ -104,8 +104,8 @@ pub trait ErasedPuzzle: Send + Sync {
     /// What a solution of this cost is worth.
     fn worth(&self, cost: Cost) -> Worth;
 
-    /// The cost of the answer in `line`, or why it is no solution.
-    fn verify(&self, line: &str) -> Result<Cost, String>;
+    /// The cost and the worth of the answer in `line`, or why it is no solution.
+    fn verify(&self, line: &str) -> Result<(Cost, Worth), String>;
 
     /// Whether `line` reads as moves, be they a solution or not.
     fn can_read(&self, line: &str) -> bool;
@@ -204,10 +204,13 @@ impl<P: Notation + 'static> ErasedPuzzle for Typed<P> {
         Worth::new(cost, valuation.value(cost), valuation.maximises())
     }
 
-    fn verify(&self, line: &str) -> Result<Cost, String> {
-        let puzzle = &self.puzzle;
-        replay(puzzle, &puzzle.read_answer(line)?, |state, action| puzzle.allows(state, action))
-            .map_err(|fault| fault.to_string())
+    fn verify(&self, line: &str) -> Result<(Cost, Worth), String> {
+        let (puzzle, actions) = (&self.puzzle, self.puzzle.read_answer(line)?);
+        let cost = replay(puzzle, &actions, |state, action| puzzle.allows(state, action))
+            .map_err(|fault| fault.to_string())?;
+        let valuation = Valuation::of(puzzle, &puzzle.start());
+        let value = valuation.total(puzzle, &actions)?.map(|total| total.value());
+        Ok((cost, Worth::new(cost, value, valuation.maximises())))
     }
 
     fn can_read(&self, line: &str) -> bool {

@@ -2,7 +2,7 @@
 
 use std::{cmp::Ordering, fmt};
 
-use crate::Cost;
+use crate::{Cost, rules::tolerance_of};
 
 /// A solution's cost or, where the puzzle has an objective, its value. Bounds are given so too.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,6 +45,11 @@ impl Worth {
     /// The number, negated if more is better.
     pub fn loss(self) -> f64 {
         if self.maximises() { 0.0 - self.number() } else { self.number() }
+    }
+
+    /// Whether it is worse than a limit on the value.
+    pub fn misses(self, limit: f64) -> bool {
+        self.loss() - Self::new(0, Some(limit), self.maximises()).loss() > tolerance_of(limit)
     }
 
     /// The better one is less.

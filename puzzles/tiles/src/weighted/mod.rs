@@ -5,7 +5,7 @@ mod estimate;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use statewalk_core::{
-    Backward, Cost, Objective, Packing, Puzzle, Solvability,
+    Backward, Cost, Objective, Packing, Puzzle, Solvability, estimate_of_value,
     plugin::{Draw, Notation, Picture},
 };
 
@@ -24,22 +24,29 @@ pub(crate) enum Costs {
 }
 
 impl Costs {
-    /// The units in a value of 1: those of an objective's usual nine decimals.
-    const PER_VALUE: Cost = 1_000_000_000;
-
     fn are_whole(self) -> bool {
         !matches!(self, Self::Inverse | Self::NearUnit)
     }
 
-    fn of(self, tile: Cost) -> Cost {
-        let share = |parts: Cost| (Self::PER_VALUE + parts / 2) / parts;
+    fn of(self, tile: u8) -> f64 {
+        let tile = f64::from(tile);
         match self {
-            Self::Unit => 1,
+            Self::Unit => 1.0,
             Self::Heavy => tile,
             Self::Square => tile * tile,
-            Self::Inverse => share(tile),
-            Self::NearUnit => Self::PER_VALUE + share(1 + tile),
+            Self::Inverse => 1.0 / tile,
+            Self::NearUnit => 1.0 + 1.0 / (1.0 + tile),
         }
+    }
+
+    /// The common denominator of the fractions. Beyond 36 cells that would leave no room for a
+    /// solution's cost, but by then a unit is finer than the digits that a total has.
+    fn units_per_one(self, cells: usize) -> Cost {
+        const MOST_EXACT: usize = 36;
+        let common = (1..=cells.min(MOST_EXACT) as Cost).fold(1, |common, part| {
+            (1..=part).map(|times| times * common).find(|it| it % part == 0).unwrap_or(common)
+        });
+        if self == Self::Inverse && cells > MOST_EXACT { 8 * common } else { common }
     }
 }
 
@@ -47,15 +54,21 @@ impl Costs {
 pub(crate) struct Weighted<C: Cells> {
     tiles: Tiles<C>,
     costs: Costs,
+    units_per_one: f64,
     /// The cost of moving each tile.
     weights: [Cost; WORD_CELLS],
 }
 
 impl<C: Cells> Weighted<C> {
     pub(crate) fn new(tiles: Tiles<C>, costs: Costs) -> Self {
-        let weights =
-            std::array::from_fn(|tile| if tile == 0 { 0 } else { costs.of(tile as Cost) });
-        Self { tiles, costs, weights }
+        let cells = tiles.goal().shape.cells();
+        let units_per_one = costs.units_per_one(cells) as f64;
+        let mut puzzle = Self { tiles, costs, units_per_one, weights: [0; WORD_CELLS] };
+        for tile in 1..cells {
+            puzzle.weights[tile] =
+                estimate_of_value(&puzzle, &puzzle.start(), costs.of(tile as u8));
+        }
+        puzzle
     }
 
     #[inline(always)]
@@ -118,7 +131,12 @@ impl<C: Cells> Puzzle for Weighted<C> {
 impl<C: Cells> Objective<Position<C>, Direction> for Weighted<C> {
     #[inline(always)]
     fn value(&self, position: &Position<C>, direction: Direction) -> f64 {
-        self.cost(position, direction) as f64 / Costs::PER_VALUE as f64
+        self.costs.of(position.tile(self.tiles.vacated(position, direction).into()))
+    }
+
+    #[inline(always)]
+    fn units_per_one(&self) -> f64 {
+        self.units_per_one
     }
 }
 
@@ -128,7 +146,8 @@ impl<C: Cells> Backward<Position<C>> for Weighted<C> {
     }
 
     fn rules_name(&self) -> Option<String> {
-        Some(format!("{}, {:?} costs", self.tiles.rules_name()?, self.costs))
+        let (tiles, costs) = (self.tiles.rules_name()?, self.costs);
+        Some(format!("{tiles}, {costs:?} costs from {}", self.weight(1)))
     }
 
     fn rules_data(&self) -> Option<impl std::hash::Hash> {
