@@ -4,7 +4,7 @@ use std::{
     num::NonZeroUsize,
     path::PathBuf,
     sync::{
-        Arc, Mutex,
+        Arc,
         mpsc::{self, Sender},
     },
 };
@@ -31,7 +31,6 @@ use crate::{
 #[pyclass(frozen, module = "statewalk._native")]
 pub(crate) struct Runner {
     runner: statewalk::Runner<'static>,
-    notes: Arc<Mutex<Vec<String>>>,
 }
 
 /// The instances of one input.
@@ -83,22 +82,18 @@ impl Runner {
         threads: Option<usize>,
         seed: u64,
     ) -> PyResult<Self> {
-        let notes = Arc::<Mutex<Vec<String>>>::default();
-        let heard = notes.clone();
-        let on_note =
-            move |note: &str| heard.lock().expect("no push panicked").push(note.to_owned());
-        let options = options(keys)?.with_seed(seed).with_notes(on_note);
+        let options = options(keys)?.with_seed(seed);
         let options = threads.into_iter().fold(options, Options::with_threads);
         let tables = tables.map(serde_json::from_str).transpose().map_err(refusal)?;
         let runner = py.detach(|| match tables {
             Some(tables) => host::load(&SHIPPED, tables, &options),
             None => SHIPPED.load(config, &options),
         });
-        Ok(Self { runner: runner.map_err(refusal)?, notes })
+        Ok(Self { runner: runner.map_err(refusal)? })
     }
 
     fn take_notes(&self) -> Vec<String> {
-        std::mem::take(&mut self.notes.lock().expect("no push panicked"))
+        self.runner.take_notes()
     }
 
     fn read(&self, py: Python, given: Option<Given>) -> PyResult<Instances> {

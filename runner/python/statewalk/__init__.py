@@ -1,11 +1,12 @@
 """State-space search: write a puzzle once, get every engine.
 
 ``solve`` runs a shipped puzzle at the speed of the command, and ``search`` runs one that is written
-in Python. Notes on how an input was read go to the logger ``statewalk``, at the level INFO.
+in Python. Notes, such as on how an input was read, come as warnings of the class ``Note``.
 """
 
 from statewalk._native import VERSION as __version__
 from statewalk._native import Error
+from statewalk._notes import Note
 from statewalk._results import (
     Analysis,
     Exploration,
@@ -33,6 +34,7 @@ __all__ = [
     "Error",
     "Exploration",
     "Hardest",
+    "Note",
     "Report",
     "Result",
     "Results",

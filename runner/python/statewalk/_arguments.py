@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import json
+import math
+import numbers
 import os
 import re
 import sys
 from collections.abc import Iterable, Mapping
 from datetime import timedelta
+from decimal import Decimal
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -26,27 +29,78 @@ def program() -> list[str]:
 def as_json(tables: Mapping[str, Any]) -> str:
     """Keys and their values, which may be paths, durations or NumPy's numbers."""
 
-    def plain(value: object) -> object:
+    def plain(value: Any) -> object:
         if isinstance(value, os.PathLike):
             return os.fspath(value)
-        if isinstance(value, timedelta):
-            return value.total_seconds()
+        if _is_duration(value):
+            return _seconds(value)
         if isinstance(value, Mapping):
             return dict(value)
-        if hasattr(value, "tolist"):
-            return value.tolist()
+        if getattr(value, "ndim", 0) > 0:
+            return list(value)
+        if isinstance(value, numbers.Real | Decimal):
+            return number("a key", value)
+        if hasattr(value, "item"):
+            return value.item()
         raise TypeError(f"no key takes {value!r}")
 
     return json.dumps(tables, default=plain, allow_nan=False)
 
 
-def limits(**given: object) -> dict[str, object]:
+def number(name: str, value: Any) -> int | float:
+    """A number of any kind as Python's own, which neither wraps round nor carries a unit."""
+    if getattr(value, "shape", None) == () and not _is_duration(value):
+        value = value.item()
+    if _is_duration(value) or not isinstance(value, numbers.Real | Decimal):
+        raise TypeError(f"{name} must be a number, not {value!r}")
+    if isinstance(value, numbers.Integral):
+        return int(value)
+    if math.isnan(value):
+        raise ValueError(f"{name} must be a number, not {value!r}")
+    return float(value)
+
+
+def limits(
+    time: Time | None = None,
+    memory: int | str | None = None,
+    nodes: int | None = None,
+    cost: int | None = None,
+) -> dict[str, object]:
     """The keys of ``[limits]`` that are given. Infinity lifts a limit."""
+    given = {
+        "time": ("time_limit", _seconds(time) if _is_duration(time) else time),
+        "memory": ("memory_limit", memory),
+        "nodes": ("node_limit", nodes),
+        "cost": ("max_cost", cost),
+    }
     return {
-        f"limits.{key}": "none" if value == float("inf") else value
-        for key, value in given.items()
+        f"limits.{key}": value if isinstance(value, str) else _limit(key, number(name, value))
+        for key, (name, value) in given.items()
         if value is not None
     }
+
+
+def _limit(key: str, value: int | float) -> object:
+    if value == math.inf:
+        return "none"
+    if key == "memory":
+        return f"{value:.0f}B"
+    return int(value) if value % 1 == 0 else value
+
+
+def _is_duration(value: object) -> bool:
+    kind = getattr(getattr(value, "dtype", None), "kind", None)
+    return isinstance(value, timedelta) or (kind == "m" and getattr(value, "ndim", 0) == 0)
+
+
+def _seconds(duration: Any) -> float:
+    if isinstance(duration, timedelta):
+        return duration.total_seconds()
+    import numpy as np
+
+    if np.isnat(duration) or np.datetime_data(duration.dtype)[0] in ("generic", "M", "Y"):
+        raise ValueError(f"{duration!r} is no definite length of time")
+    return float(duration / np.timedelta64(1, "s"))
 
 
 def as_input(given: Input) -> str | Path | tuple[list[str], bool]:

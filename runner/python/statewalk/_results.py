@@ -47,10 +47,12 @@ class _Record(Generic[Move]):
     error: str | None = None
     """Why this instance could not be read or searched."""
     details: dict[str, Any] = field(default_factory=dict)
+    hint: str | None = None
+    """Advice on an instance that has no solution, or no proof."""
 
     def __repr__(self) -> str:
         worth = "cost" if self.value is None or self.value == self.cost else "value"
-        names = ["instance", "status", worth, "stopped_by", "error", "expanded"]
+        names = ["instance", "status", worth, "stopped_by", "error", "hint", "expanded"]
         shown = (f"{it}={getattr(self, it)!r}" for it in names if getattr(self, it) is not None)
         return f"{type(self).__name__}({', '.join(shown)})"
 
@@ -61,8 +63,6 @@ class Result(_Record[str]):
 
     answer: str | None = None
     """The solution as one line, in the puzzle's notation."""
-    hint: str | None = None
-    """Advice on an instance that has no solution."""
 
     def __post_init__(self) -> None:
         self._source: tuple[_native.Instances, int] | None = None

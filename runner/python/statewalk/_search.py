@@ -6,13 +6,15 @@ import atexit
 import difflib
 import json
 import math
+import operator
 import sys
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from fractions import Fraction
 from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, TypeVar
 
 from statewalk import _native
-from statewalk._arguments import Time, as_json, limits
+from statewalk._arguments import Time, as_json, limits, number
 from statewalk._results import SearchResult
 
 if TYPE_CHECKING:
@@ -59,6 +61,7 @@ class Problem:
     best_to_come: Callable[[Any], float] | None = None
     bonus: Callable[[Any], float] | None = None
     decimals: int = 9
+    max_whole_cost: int | None = None
 
     def __post_init__(self) -> None:
         optional = [
@@ -82,6 +85,7 @@ class Problem:
             raise ValueError("a score cannot be searched backward")
         if not self.maximise and (self.best_to_come or self.bonus):
             raise ValueError("best_to_come and bonus need maximise=True")
+        self.decimals = operator.index(self.decimals)
         if self.decimals not in range(19):
             raise ValueError(f"decimals must be from 0 to 18, not {self.decimals}")
         hash(self.start)
@@ -111,6 +115,7 @@ def search(
     Args:
         start: Any hashable value, as all states are.
         successors: Yields ``(move, next_state, cost)``. A cost is whole or real, and not negative.
+            ``math.inf`` forbids the move.
         is_goal: Whether a state ends the search.
         heuristic: The cost that remains from a state, or ``math.inf`` if it has no solution.
         admissible: Promises that ``heuristic`` never overestimates. Only then does it prove.
@@ -133,7 +138,8 @@ def search(
         maximise: What ``successors`` yields are scores, and the highest sum is sought.
         best_to_come: For ``maximise``: at least any move's score plus what is to come after it.
         bonus: For ``maximise``: the score for ending in a goal.
-        decimals: The decimal places of costs that count. The default is 9.
+        decimals: Where costs have fractions, ``cost`` counts units with so many decimal places. The
+            default is 9. The search itself uses as many as the costs need.
 
     Raises:
         Error: A key of ``engine`` is unknown, or the search shows that a promise was false.
@@ -143,28 +149,41 @@ def search(
     table = {"kind": engine} if isinstance(engine, str) else {"kind": "a-star", **engine}
     if table["kind"] == "bidirectional" and not problem.goals:
         raise ValueError("bidirectional needs goals and predecessors")
-    # Each amount is rounded to the worse, which must not cost a solution that is just within reach.
-    sign, unit = -1 if problem.maximise else 1, 10.0**-problem.decimals
-    slack = None if max_cost is None else max_cost + sign * 1000 * unit
-    given = limits(time=time_limit, memory=memory_limit, nodes=node_limit, value=slack)
-    record, way = _native.search(problem, as_json({"engine": table, **given}), seed)
-    result: SearchResult[Move, State] = SearchResult(**json.loads(record))
+    keys = {"engine": table, **limits(time_limit, memory_limit, node_limit)}
+    limit = math.inf if max_cost is None else number("max_cost", max_cost)
+    if limit != math.inf and not (problem.maximise and limit == -math.inf):
+        keys["limits.value"] = float(limit)
+        if isinstance(limit, int) and not problem.maximise and 0 <= limit < 2**64:
+            problem.max_whole_cost = limit
+    found, way = _native.search(problem, as_json(keys), seed)
+    record, hint, decimals = json.loads(found)
+    result: SearchResult[Move, State] = SearchResult(**record, hint=hint)
     is_plain = result.value is None and result.value_bound is None
     if is_plain:
         result.value_bound = result.lower_bound
-    if way is None:
-        return result
-    total = math.fsum(way[2])
-    if 0 < abs(total) < 1e-6 and problem.decimals == Problem.decimals:
-        raise ValueError(f"a total of {total} is too small for 9 decimals: give more as `decimals`")
-    value = result.cost or 0 if is_plain else int(total) if total % 1 == 0 else total
-    is_optimal = result.status == "optimal"
-    if max_cost is not None and sign * (value - max_cost) > 1e-12 * abs(max_cost):
-        status = "exceeds-max-cost" if is_optimal else "unknown"
-        return replace(result, status=status, cost=None, moves=None, value=None, improvements=[])
-    result.moves, result.states, result.value = way[0], way[1], value
-    result.value_bound = value if is_optimal else result.value_bound
+    elif decimals is not None:
+        _rescale(result, Fraction(10) ** (problem.decimals - decimals))
+    if way is not None:
+        total = math.fsum(way[2])
+        value = result.cost or 0 if is_plain else int(total) if total % 1 == 0 else total
+        result.moves, result.states, result.value = way[0], way[1], value
+        result.value_bound = value if result.status == "optimal" else result.value_bound
     return result
+
+
+def _rescale(result: SearchResult[Any, Any], factor: Fraction) -> None:
+    """Gives the whole costs in the units that the user expects, and not in those of the search."""
+    if result.cost is not None:
+        result.cost = round(result.cost * factor)
+    if result.lower_bound is not None:
+        is_optimal = result.status == "optimal"
+        result.lower_bound = result.cost if is_optimal else int(result.lower_bound * factor)
+    if result.initial_estimate is not None:
+        result.initial_estimate = int(result.initial_estimate * factor)
+    for improvement in result.improvements:
+        improvement["cost"] = round(improvement["cost"] * factor)
+    for iteration in result.iterations:
+        iteration["bound"] = int(iteration["bound"] * factor)
 
 
 @dataclass
@@ -217,8 +236,7 @@ def check(
     report = json.loads(found)
     if "law" not in report:
         return Report(**report)
-    unit = f"\n  Costs are in units of 1e-{problem.decimals}." if report["has_decimals"] else ""
-    counterexample = Counterexample(report["text"] + unit)
+    counterexample = Counterexample(report["text"])
     counterexample.law = report["law"]
     if way is not None:
         counterexample.moves, counterexample.state = way[0], way[1][-1]

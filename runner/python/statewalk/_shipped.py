@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import logging
 import math
 import os
 from collections.abc import Callable, Iterable, Mapping
@@ -12,7 +11,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict
 
 from statewalk import _native
-from statewalk._arguments import Config, Input, Time, as_input, as_json, limits, program
+from statewalk._arguments import Config, Input, Time, as_input, as_json, limits, number, program
+from statewalk._notes import pass_on
 from statewalk._results import Analysis, Exploration, Hardest, Result, Results, Verdict, as_arrays
 
 if TYPE_CHECKING:
@@ -23,8 +23,6 @@ if TYPE_CHECKING:
     Learned: TypeAlias = Callable[[NDArray[np.int32]], ArrayLike]
 
 Answers: TypeAlias = str | os.PathLike[str] | Iterable[str | Result | Iterable[object]]
-
-_LOG = logging.getLogger("statewalk")
 
 
 class _Settings(TypedDict, total=False):
@@ -51,7 +49,8 @@ class Runner:
         time_limit: For each instance: seconds, or text such as ``"2min"``. ``math.inf`` lifts it.
         memory_limit: For the searches and their tables: bytes, or text such as ``"512MiB"``.
         node_limit: The most states to expand for each instance.
-        max_cost: The dearest solution that is wanted.
+        max_cost: The dearest whole ``cost`` that is wanted. For a length or a score, set
+            ``limits.value``.
         threads: By default, one for each core.
         seed: For whatever uses chance.
 
@@ -77,7 +76,7 @@ class Runner:
         keys = as_json({**(set or {}), **given})
         name, tables = ("", as_json(config)) if isinstance(config, Mapping) else (config, None)
         self._native = _native.Runner(name, tables, keys, threads, seed)
-        self._log_notes()
+        self._pass_on_notes()
 
     def solve(
         self, input: Input, *, heuristic: Learned | None = None, admissible: bool = False
@@ -86,7 +85,7 @@ class Runner:
         instances = self._read(input)
         estimate = None if heuristic is None else _on_bytes(heuristic)
         solved = json.loads(self._native.solve(instances, estimate, admissible))
-        self._log_notes()
+        self._pass_on_notes()
         results = Results(Result(**it, answer=answer, hint=hint) for it, answer, hint in solved)
         for index, result in enumerate(results):
             result._source = instances, index
@@ -103,10 +102,12 @@ class Runner:
         """See ``statewalk.generate``."""
         if count < 0:
             raise ValueError(f"count must not be negative, but is {count}")
-        if min_cost is not None and max_cost is not None and min_cost > max_cost:
-            raise ValueError(f"min_cost, {min_cost}, is above max_cost, {max_cost}")
-        texts = self._native.generate(count, [min_cost, max_cost], unique)
-        self._log_notes()
+        least = None if min_cost is None else number("min_cost", min_cost)
+        most = None if max_cost is None else number("max_cost", max_cost)
+        if least is not None and most is not None and least > most:
+            raise ValueError(f"min_cost, {least}, is above max_cost, {most}")
+        texts = self._native.generate(count, [least, most], unique)
+        self._pass_on_notes()
         if len(texts) < count:
             raise TimeoutError(f"found {len(texts)} of {count}: ask for less, or raise time_limit")
         return texts
@@ -124,7 +125,7 @@ class Runner:
     def analyse(self, input: Input, *, solutions: int = 0) -> list[Analysis]:
         """See ``statewalk.analyse``."""
         records = json.loads(self._native.analyse(self._read(input), solutions))
-        self._log_notes()
+        self._pass_on_notes()
         for record in records:
             if count := record["optimal_solutions"]:
                 # `int` refuses text of more than 4,300 digits.
@@ -135,11 +136,14 @@ class Runner:
 
     def hardest(self, input: Input | None = None) -> Hardest:
         """See ``statewalk.hardest``."""
-        return Hardest(**json.loads(self._native.hardest(self._read(input))))
+        hardest = self._native.hardest(self._read(input))
+        self._pass_on_notes()
+        return Hardest(**json.loads(hardest))
 
     def explore(self, input: Input | None = None, *, states: bool = False) -> Exploration:
         """See ``statewalk.explore``."""
         counts, arrays = self._native.explore(self._read(input), states)
+        self._pass_on_notes()
         exploration = Exploration(**json.loads(counts))
         if states and exploration.layers:
             exploration.states, depths = as_arrays(*arrays)
@@ -151,12 +155,11 @@ class Runner:
         if isinstance(given, Path):
             given.stat()
         instances = self._native.read(given)
-        self._log_notes()
+        self._pass_on_notes()
         return instances
 
-    def _log_notes(self) -> None:
-        for note in self._native.take_notes():
-            _LOG.info("%s", note)
+    def _pass_on_notes(self) -> None:
+        pass_on(self._native.take_notes())
 
 
 def solve(
@@ -237,8 +240,7 @@ def explore(
 def load_experiment(folder: str | os.PathLike[str]) -> list[dict[str, Any]]:
     """The records of ``statewalk experiment export --json``, for ``pandas.json_normalize``."""
     records, notes = json.loads(_native.export(program(), folder))
-    for note in notes:
-        _LOG.info("%s", note)
+    pass_on(notes)
     return list(records)
 
 

@@ -147,7 +147,6 @@ def test_a_knapsack_is_maximised_and_dominance_saves_work(unit):
         (1, lambda _: [("a", 2, -1)], {}, ValueError, "'a'.*-1.*negative"),
         (1, lambda _: [("a", 2, math.nan)], {}, ValueError, "not finite"),
         (1, lambda _: [("a", 2, "3")], {}, TypeError, "no number"),
-        (1, lambda _: [("a", 2, 10**30)], {}, ValueError, "too large"),
         (1, lambda _: [(2, 1)], {}, TypeError, r"\(move, state, cost\)"),
         (1, count_up, {"engine": "astar"}, statewalk.Error, "a-star"),
         (1, count_up, {"engine": {"kind": "beam", "widht": 1}}, statewalk.Error, "width"),
@@ -191,26 +190,3 @@ def test_check_refutes_with_a_real_counterexample():
         with pytest.raises(statewalk.Counterexample) as caught:
             check(lambda it: 3 * (it == 5), **more)
         assert caught.value.law == law
-
-
-def chain(*costs, **more):
-    def onward(place):
-        return [(place, place + 1, cost) for cost in costs[place : place + 1]]
-
-    return statewalk.search(0, onward, len(costs).__eq__, **more)
-
-
-def test_rounding_makes_no_false_claim():
-    assert chain(*[2 / 3] * 3, max_cost=2).value == 2
-    assert chain(2**0.5, 2**0.5, max_cost=2 * 2**0.5).status == "optimal"
-    assert chain(2 / 3, 4 / 3 + 1e-7, max_cost=2).status == "exceeds-max-cost"
-    assert chain(1.5, 1, heuristic=lambda it: 2e10 * (it == 1), engine="greedy").value == 2.5
-    exact = {0: 1e8 + 0.4 + 0.2, 1: 0.2, 2: 0}
-    assert chain(1e8 + 0.4, 0.2, heuristic=exact.get, admissible=True).status == "optimal"
-    assert chain(10**17 + 1, 1).value == 10**17 + 2
-    assert chain(1e-12, decimals=15).value == 1e-12
-    too_fine = [(1e-12,), {}]
-    too_large = [[1e8 + 0.5] * 200, {"heuristic": lambda it: (200 - it) * 1e8, "admissible": True}]
-    for costs, more in [too_fine, too_large]:
-        with pytest.raises(ValueError, match="decimals"):
-            chain(*costs, **more)

@@ -104,9 +104,25 @@ def test_the_other_commands_give_known_answers(caplog):
     assert [(bool(it), it.cost) for it in verdicts] == [(True, 31), (True, 31), (False, None)]
     easy = statewalk.generate("tiles", 3, min_cost=10, max_cost=12, **EIGHT)
     assert all(10 <= it.cost <= 12 for it in statewalk.solve("tiles", easy))
-    with caplog.at_level(logging.INFO, "statewalk"):
+    with caplog.at_level(logging.INFO, "statewalk"), pytest.warns(statewalk.Note):
         statewalk.solve("tiles", f"My hardest board\n{hardest}")
     assert "text:1" in caplog.text
+
+
+def test_what_the_command_prints_comes_as_a_warning_or_a_field():
+    tour = "2\n0 5\n1e9 0\n0 inf\n0 inf"
+    for call, part in [
+        (lambda: statewalk.solve("tsptw", f"Two towns\n{tour}"), "title"),
+        (lambda: statewalk.Runner("tiles", set={"engine.kind": "bfs"}), "no effect"),
+        (lambda: statewalk.explore("tsptw", [tour, tour]), "first of 2"),
+        (lambda: statewalk.hardest("tsptw", tour, max_cost=3), "limits.cost"),
+    ]:
+        with pytest.warns(statewalk.Note, match=part) as caught:
+            call()
+        assert caught[0].filename == __file__
+    assert "missing roads" in repr(statewalk.solve("tsptw", tour)[0])
+    endless = 0, lambda it: [(0, it + 1, 1)], lambda _: False
+    assert "engine.width" in statewalk.search(*endless, engine="beam", node_limit=9).hint
 
 
 @pytest.mark.parametrize(

@@ -2,22 +2,25 @@
 
 use std::{
     sync::{
-        Mutex,
-        atomic::{AtomicBool, Ordering::Relaxed},
+        Mutex, OnceLock,
+        atomic::{AtomicU64, Ordering::Relaxed},
     },
     thread::{self, ThreadId},
+    time::{Duration, Instant},
 };
 
 use pyo3::{
     exceptions::{PyKeyboardInterrupt, PyTypeError, PyValueError},
+    intern,
     prelude::*,
-    types::{PyInt, PyList, PyTuple},
+    types::{PyFloat, PyInt, PyList, PyTuple},
 };
 use statewalk::Cancel;
 
 use super::{
     disposal,
     object::{Object, RAISED, repr},
+    scale::{MOST_WHOLE, Ruler, Scale},
 };
 
 /// From here on, floats miss some whole numbers.
@@ -42,15 +45,16 @@ pub(crate) struct Problem {
     pub(super) maximise: bool,
     pub(super) best_to_come: Option<Function>,
     pub(super) bonus: Option<Function>,
-    pub(super) decimals: u32,
+    pub(super) decimals: i32,
+    pub(super) max_whole_cost: Option<u64>,
     pub(super) state_bytes: u32,
 }
 
 /// What a move costs or scores.
 #[derive(Clone, Copy)]
 pub(super) struct Amount {
-    /// In the search's units, rounded to the worse.
-    pub(super) units: i64,
+    /// Its whole part, up to `MOST_WHOLE`. This has more digits than a float.
+    pub(super) whole: i64,
     /// As it was given.
     pub(super) given: f64,
 }
@@ -62,21 +66,27 @@ pub(super) type Edge = (Py<PyAny>, Object, Amount);
 /// cancels them. No function is called after that, and what they find is dropped.
 pub(super) struct Calls {
     pub(super) cancel: Cancel,
-    /// The units in 1, unless all amounts are taken to be whole.
-    pub(super) per_one: Option<f64>,
-    /// Whether they were taken so, and one was not.
-    met_fraction: AtomicBool,
+    pub(super) ruler: Ruler,
+    /// The scale that an amount has called for in place of the ruler's.
+    wanted: OnceLock<Scale>,
+    /// The bits of the largest amount that was too large to count in full, and of the largest bound
+    /// on the score. They sort as the sizes do.
+    largest_cut: AtomicU64,
+    largest_bound: AtomicU64,
+    deadline: OnceLock<Instant>,
     raised: Mutex<Option<PyErr>>,
     caller: ThreadId,
 }
 
 impl Calls {
-    pub(super) fn new(decimals: Option<u32>) -> Self {
-        let per_one = decimals.map(|it| 10u64.pow(it) as f64);
+    pub(super) fn new(ruler: Ruler) -> Self {
         Self {
             cancel: Cancel::default(),
-            per_one,
-            met_fraction: false.into(),
+            ruler,
+            wanted: OnceLock::new(),
+            largest_cut: 0.into(),
+            largest_bound: 0.into(),
+            deadline: OnceLock::new(),
             raised: None.into(),
             caller: thread::current().id(),
         }
@@ -100,14 +110,43 @@ impl Calls {
         self.cancel.trigger();
     }
 
-    /// Whether the attempt counts. If not, it must be made again with decimals.
-    pub(super) fn conclude(&self) -> PyResult<bool> {
-        let (in_comparison, first) =
-            (RAISED.take(), self.raised.lock().expect("no swap panicked").take());
-        first.or(in_comparison).map_or(Ok(!self.met_fraction.load(Relaxed)), Err)
+    pub(super) fn set_time_limit(&self, limit: Option<Duration>) {
+        // The search's own clock starts a moment later, and must have run out first.
+        let grace = Duration::from_millis(20);
+        if let Some(deadline) = limit.and_then(|it| (Instant::now() + grace).checked_add(it)) {
+            _ = self.deadline.set(deadline);
+        }
     }
 
-    /// Visits what `function`, which is called `name`, yields for `state`.
+    pub(super) fn is_out_of_time(&self) -> bool {
+        self.deadline.get().is_some_and(|&deadline| Instant::now() > deadline)
+    }
+
+    pub(super) fn largest_cut(&self) -> Option<f64> {
+        Some(f64::from_bits(self.largest_cut.load(Relaxed))).filter(|&size| size > 0.0)
+    }
+
+    /// Takes note of what `best_to_come` has given.
+    pub(super) fn note_bound(&self, bound: f64) {
+        self.largest_bound.fetch_max(bound.abs().min(f64::MAX).to_bits(), Relaxed);
+        self.ask_for(self.ruler.for_bound(bound));
+    }
+
+    fn ask_for(&self, scale: Option<Scale>) {
+        if let Some(scale) = scale {
+            _ = self.wanted.set(scale);
+            self.cancel.trigger();
+        }
+    }
+
+    /// The scale on which the attempt must be made again, unless it counts.
+    pub(super) fn conclude(&self) -> PyResult<Option<Scale>> {
+        let (in_comparison, first) =
+            (RAISED.take(), self.raised.lock().expect("no swap panicked").take());
+        first.or(in_comparison).map_or(Ok(self.wanted.get().copied()), Err)
+    }
+
+    /// Visits what `function`, which is called `name`, yields for `state`, but for infinitely bad moves.
     pub(super) fn for_each_edge(
         &self,
         problem: &Problem,
@@ -132,12 +171,17 @@ impl Calls {
             };
             let label = parts.get_item(0)?.unbind();
             let place = || format!("the move {} that {name} gives for {state:?}", repr(&label));
-            let amount = self.amount(&*parts.get_borrowed_item(2)?, problem.maximise, &place)?;
-            Ok((label, Object::new(parts.get_item(1)?, problem.state_bytes)?, amount))
+            let number = parts.get_borrowed_item(2)?;
+            let forbidden = if problem.maximise { f64::NEG_INFINITY } else { f64::INFINITY };
+            if !number.is_instance_of::<PyInt>() && real(&number) == Some(forbidden) {
+                return Ok(None);
+            }
+            let amount = self.amount(&number, problem.maximise, &place)?;
+            Ok(Some((label, Object::new(parts.get_item(1)?, problem.state_bytes)?, amount)))
         };
         self.attempt(|py| {
             for item in function.bind(py).call1((&state.value,))?.try_iter()? {
-                visit(read(item?)?);
+                read(item?)?.into_iter().for_each(&mut visit);
             }
             // A function that is written in C lets no signal through by itself.
             crate::exit::check(py)
@@ -150,35 +194,32 @@ impl Calls {
         is_score: bool,
         place: &dyn Fn() -> String,
     ) -> PyResult<Amount> {
-        if let (None, Some(units @ 0..2_000_000_000_000_000_000), false) =
-            (self.per_one, whole(number), is_score)
+        let whole = whole(number);
+        if let (Scale::Whole, Some(whole @ 0..MOST_WHOLE), false) =
+            (self.ruler.scale, whole, is_score)
         {
-            return Ok(Amount { units, given: units as f64 });
+            return Ok(Amount { whole, given: whole as f64 });
         }
         let noun = if is_score { "score" } else { "cost" };
         let fault =
             |cause| format!("{} has the {noun} {}, {cause}", place(), repr(number.as_unbound()));
-        let given: f64 =
-            number.extract().map_err(|_| PyTypeError::new_err(fault("which is no number")))?;
-        let scaled = given * self.per_one.unwrap_or(1.0);
+        let given =
+            real(number).ok_or_else(|| PyTypeError::new_err(fault("which is no number")))?;
         let cause = match given {
             _ if !given.is_finite() => "which is not finite",
             ..0.0 if !is_score => "which is negative",
             _ if is_score && given.abs() >= EXACT => "which is too large",
-            _ if scaled.abs() < 2e18 => "",
-            _ if self.per_one.is_some() => "which is too large for so many `decimals`",
-            _ => "which is too large",
+            _ => "",
         };
         if !cause.is_empty() {
             return Err(PyValueError::new_err(fault(cause)));
         }
-        if self.per_one.is_none() && given.fract() != 0.0 {
-            self.met_fraction.store(true, Relaxed);
-            self.cancel.trigger();
+        let to_come = is_score.then(|| f64::from_bits(self.largest_bound.load(Relaxed)));
+        self.ask_for(self.ruler.for_amount(given, to_come));
+        if given.abs() >= self.ruler.most() {
+            self.largest_cut.fetch_max(given.abs().to_bits(), Relaxed);
         }
-        // Floating point may have moved it a little past the unit that was meant, as in 0.1 + 0.2.
-        let units = if is_score { (scaled + 1e-4).floor() } else { (scaled - 1e-4).ceil() } as i64;
-        Ok(Amount { units, given })
+        Ok(Amount { whole: (given as i64).min(MOST_WHOLE), given })
     }
 }
 
@@ -186,13 +227,27 @@ impl Calls {
 pub(super) fn number(value: &Bound<PyAny>, name: &str, state: &Object) -> PyResult<f64> {
     let fault =
         || format!("{name} gives {} for {state:?}, which is no number", repr(value.as_unbound()));
-    match whole(value).map_or_else(|| value.extract::<f64>(), |it| Ok(it as f64)) {
-        Ok(number) if number.is_nan() => Err(PyValueError::new_err(fault())),
-        number => number.map_err(|_| PyTypeError::new_err(fault())),
+    match real(value) {
+        Some(number) if number.is_nan() => Err(PyValueError::new_err(fault())),
+        number => number.ok_or_else(|| PyTypeError::new_err(fault())),
     }
 }
 
-/// The way through a float is slower, and keeps only 53 bits.
-fn whole(number: &Bound<PyAny>) -> Option<i64> {
-    number.cast_exact::<PyInt>().ok()?.extract().ok()
+/// An integer of Python's or of NumPy's. The way through a float is slower, and keeps only 53 bits.
+pub(super) fn whole(number: &Bound<PyAny>) -> Option<i64> {
+    let is_whole = number.is_instance_of::<PyInt>()
+        || !number.is_instance_of::<PyFloat>() && matches!(numpy_kind(number), Some('i' | 'u'));
+    is_whole.then(|| number.extract().ok()).flatten()
+}
+
+/// NumPy would give a duration or a date as a count of whatever its unit is.
+fn real(number: &Bound<PyAny>) -> Option<f64> {
+    let is_plain = number.is_instance_of::<PyFloat>() || number.is_instance_of::<PyInt>();
+    let is_number = is_plain || !matches!(numpy_kind(number), Some('m' | 'M' | 'c'));
+    is_number.then(|| number.extract().ok()).flatten()
+}
+
+fn numpy_kind(number: &Bound<PyAny>) -> Option<char> {
+    let py = number.py();
+    number.getattr(intern!(py, "dtype")).ok()?.getattr(intern!(py, "kind")).ok()?.extract().ok()
 }

@@ -4,17 +4,18 @@ mod disposal;
 
 mod object;
 
+mod scale;
+
 mod functions;
 
 mod rules;
 
+mod attempts;
 mod estimate;
 
 use std::{
     convert::Infallible,
-    io,
-    sync::{Arc, LazyLock, Mutex, MutexGuard},
-    time::Instant,
+    sync::{LazyLock, Mutex, MutexGuard},
 };
 
 use pyo3::prelude::*;
@@ -22,18 +23,19 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 use statewalk::{
-    Puzzle, Runner, Solver, Statewalk,
+    Cost, Objective, Puzzle, Record, Runner, SearchError, Statewalk,
     derived::Max,
     host::{self, Call},
     plugin::{AnyPuzzle, HeuristicSpec, InputError, Notation, PuzzleSpec, Setup, SetupError},
 };
 
 use self::{
-    functions::{Calls, Problem},
-    object::{Object, RAISED},
+    attempts::Attempts,
+    functions::Problem,
     rules::{Move, Rules},
+    scale::{MOST_WHOLE, Scale},
 };
-use crate::{away, exit::Searching, json, refusal, shipped::options};
+use crate::{exit::Searching, json, refusal, shipped::options};
 
 /// It gives engines, limits and their errors the same form as in a config.
 #[derive(Deserialize, JsonSchema)]
@@ -60,7 +62,7 @@ impl HeuristicSpec<Rules> for Given {
     type Heuristic = Max<Rules>;
 
     fn build(&self, rules: &Rules, _: &Setup) -> Result<Max<Rules>, SetupError> {
-        Ok(estimate::heuristic(rules))
+        Ok(estimate::heuristic(rules, f64::INFINITY))
     }
 }
 
@@ -110,56 +112,42 @@ fn follow(rules: &Rules, actions: &[Move]) -> Path {
     })
 }
 
-/// Does `work` with whole amounts, which is faster and keeps `cost` readable. If one turns out to have a
-/// fraction, it does it again with decimals.
-fn with_rules<T>(
+/// Does `work` under the config that has these `keys`.
+fn with_attempts<T>(
     py: Python,
     problem: Problem,
-    (keys, seed): (&str, u64),
-    work: impl Fn(&Rules, Call) -> T,
+    keys: &str,
+    work: impl FnOnce(&Attempts) -> PyResult<T>,
 ) -> PyResult<T> {
     let _searching = Searching::begin(py)?;
     let config = Config::new(keys)?;
-    let start = Object::new(problem.start.bind(py).clone(), problem.state_bytes)?;
-    let (problem, started, mut decimals) = (Arc::new(problem), Instant::now(), None);
-    loop {
-        let calls = Arc::new(Calls::new(decimals));
-        let mut call = Call::new(&config.runner, calls.cancel.clone());
-        call.solver.seed = seed;
-        call.solver
-            .limits
-            .time
-            .iter_mut()
-            .for_each(|it| *it = it.saturating_sub(started.elapsed()));
-        call.solver = with_gil_on_new_stacks(call.solver, calls.clone());
-        let result = work(
-            &Rules { problem: problem.clone(), calls: calls.clone(), start: start.clone() },
-            call,
-        );
-        disposal::finish(py);
-        let conclusion = calls.conclude();
-        if !matches!(conclusion, Ok(false)) {
-            *Config::last() = Some(config);
-            return conclusion.map(|_| result);
-        }
-        decimals = Some(problem.decimals);
-    }
+    let result = work(&Attempts::new(py, &config.runner, problem)?);
+    *Config::last() = Some(config);
+    result
 }
 
-/// A deep recursion goes on in a new thread, which needs the GIL that this one holds.
-fn with_gil_on_new_stacks(solver: Solver, calls: Arc<Calls>) -> Solver {
-    solver.with_new_stacks(Arc::new(move |bytes, work| {
-        let attached = |_| {
-            Python::attach(|_| work());
-            RAISED.take().into_iter().for_each(|error| calls.fail(error));
-        };
-        let ran =
-            Python::attach(|py| away::run(py, &calls.cancel, bytes + away::STACK_BYTES, attached));
-        ran.map_err(|error| calls.fail(error)).map_err(|()| io::ErrorKind::Interrupted.into())
-    }))
+/// What one attempt at a search has found.
+struct Found {
+    record: Record,
+    path: Option<Path>,
+    /// The size of the numbers that an answer turns on, if rounding has left it undecided.
+    undecided: Option<f64>,
 }
 
-/// The record, and the solution.
+fn solve(rules: &Rules, mut call: Call, seed: u64) -> Result<Found, String> {
+    call.solver.seed = seed;
+    rules.calls.set_time_limit(call.solver.limits.time);
+    let (record, outcome) = call.solve_one(rules).map_err(|error| error.to_string())?;
+    let path = outcome.actions.map(|actions| follow(rules, &actions));
+    let undecided = outcome.is_undecided_by_rounding.then(|| {
+        let total = path.as_ref().map(|path| path.2.iter().map(|amount| amount.abs()).sum());
+        let size: f64 = total.or(call.solver.limits.value).unwrap_or(0.0);
+        size.abs().max(rules.best_to_come(&rules.start()).abs())
+    });
+    Ok(Found { record, path, undecided })
+}
+
+/// The record with its hint and the decimals of its costs, and the solution.
 #[pyfunction]
 pub(crate) fn search(
     py: Python,
@@ -167,49 +155,93 @@ pub(crate) fn search(
     keys: &str,
     seed: u64,
 ) -> PyResult<(String, Option<Path>)> {
-    with_rules(py, problem, (keys, seed), |rules, call| {
-        let (record, actions) = call.solve_one(rules).map_err(|error| {
-            let units = rules
-                .calls
-                .per_one
-                .map(|it| format!(" Costs are in units of 1/{it}, which `decimals` sets."));
+    with_attempts(py, problem, keys, |attempts| {
+        let attempt = |scale| {
+            let earlier = attempts.elapsed();
+            let (mut found, calls) =
+                attempts.run(py, scale, |rules, call| solve(rules, call, seed))?;
+            found.iter_mut().for_each(|found| found.record.seconds += earlier.as_secs_f64());
+            PyResult::Ok((found, calls.ruler.scale, calls.largest_cut()))
+        };
+        let (mut found, mut scale, cut) = attempt(Scale::Whole)?;
+        // Whole costs have no objective that would notice a solution with a cost that was cut.
+        let avoids_cuts = |found: &Found| found.record.cost < Some(MOST_WHOLE as Cost);
+        if let Some(cut) =
+            cut.filter(|_| scale == Scale::Whole && !found.as_ref().is_ok_and(avoids_cuts))
+        {
+            (found, scale, _) = attempt(Scale::holding(cut))?;
+        }
+        while found.as_ref().is_err_and(|error| *error == SearchError::CostOverflow.to_string())
+            && let Some(coarser) = scale.coarser()
+        {
+            (found, scale, _) = attempt(coarser)?;
+        }
+        let mut found = found.map_err(|error| {
             let advice =
                 "`statewalk.check` tests the promises, and that functions repeat their answers.";
-            refusal(format!("{error}.{} {advice}", units.unwrap_or_default()))
+            refusal(format!("{error}.{} {advice}", units_of(scale)))
         })?;
-        Ok((json(&record), actions.map(|actions| follow(rules, &actions))))
-    })?
+        let suited = found.undecided.map(Scale::for_total);
+        if let Some(suited) = suited.filter(|it| it.decimals() != scale.decimals()) {
+            // A limit may cut this attempt before it has found as much.
+            let (again, suited, _) = attempt(suited)?;
+            match again {
+                Ok(again) if again.record.stopped_by.is_none() => (found, scale) = (again, suited),
+                Ok(again) => found.record.stopped_by = again.record.stopped_by,
+                Err(_) => {}
+            }
+        }
+        let decimals = (scale != Scale::Whole).then(|| scale.decimals());
+        Ok((json(&(&found.record, &found.record.hint, decimals)), found.path))
+    })
+}
+
+/// A sentence for messages that name costs.
+fn units_of(scale: Scale) -> String {
+    match scale.decimals() {
+        0 => String::new(),
+        decimals => format!(" Costs are in units of 1e{}.", -decimals),
+    }
 }
 
 /// The report or else the counterexample, and the way to that one's state.
 #[pyfunction]
 pub(crate) fn check(py: Python, problem: Problem, keys: &str) -> PyResult<(String, Option<Path>)> {
-    with_rules(py, problem, (keys, 0), |rules, call| {
-        // A counterexample has only the names of its moves.
-        let named = Mutex::new(Vec::new());
-        let names = |actions: &[Move]| {
-            let names = rules.move_names(actions);
-            named.lock().expect("no push panicked").push((names.clone(), actions.to_vec()));
-            names
-        };
-        match call.solver.check_named(rules, ("heuristic", &estimate::heuristic(rules)), &names) {
-            Ok(report) => {
-                let (states, is_whole) = (report.states, report.whole_instances > 0);
-                (
-                    json!({ "text": report.to_string(), "states": states, "whole": is_whole })
-                        .to_string(),
-                    None,
-                )
-            }
-            Err(fault) => {
-                let named = named.into_inner().expect("no push panicked");
-                let way =
-                    named.iter().rev().find(|it| it.0 == fault.moves && fault.state.is_some());
-                let (law, has_decimals) = (fault.law.to_string(), rules.calls.per_one.is_some());
-                let fault =
-                    json!({ "text": fault.to_string(), "law": law, "has_decimals": has_decimals });
-                (fault.to_string(), way.map(|it| follow(rules, &it.1)))
-            }
+    with_attempts(py, problem, keys, |attempts| {
+        let check =
+            |scale, most| attempts.run(py, scale, |rules, call| check_once(rules, call, most));
+        let ((report, way), calls) = check(Scale::Whole, f64::INFINITY)?;
+        if way.is_none() || calls.largest_cut().is_none() {
+            return Ok((report, way));
         }
+        // A true estimate can exceed a cost that was cut, unless it is cut too.
+        Ok(check(calls.ruler.scale, calls.ruler.most())?.0)
     })
+}
+
+fn check_once(rules: &Rules, call: Call, most: f64) -> (String, Option<Path>) {
+    // A counterexample has only the names of its moves.
+    let named = Mutex::new(Vec::new());
+    let names = |actions: &[Move]| {
+        let names = rules.move_names(actions);
+        named.lock().expect("no push panicked").push((names.clone(), actions.to_vec()));
+        names
+    };
+    match call.solver.check_named(rules, ("heuristic", &estimate::heuristic(rules, most)), &names) {
+        Ok(report) => {
+            let (states, is_whole) = (report.states, report.whole_instances > 0);
+            (
+                json!({ "text": report.to_string(), "states": states, "whole": is_whole })
+                    .to_string(),
+                None,
+            )
+        }
+        Err(fault) => {
+            let named = named.into_inner().expect("no push panicked");
+            let way = named.iter().rev().find(|it| it.0 == fault.moves && fault.state.is_some());
+            let text = format!("{fault}\n {}", units_of(rules.calls.ruler.scale));
+            let fault = json!({ "text": text.trim_end(), "law": fault.law.to_string() });
+            (fault.to_string(), way.map(|it| follow(rules, &it.1)))
+        }
+    }
 }

@@ -9,11 +9,15 @@ use std::{
 
 use ahash::AHashMap;
 use pyo3::{exceptions::PyValueError, prelude::*};
-use statewalk::{Backward, Cost, Objective, Packing, Puzzle, Resources, State, plugin::Notation};
+use statewalk::{
+    Backward, Cost, Objective, Packing, Puzzle, Resources, State, estimate_of_value,
+    plugin::Notation,
+};
 
 use super::{
-    functions::{Calls, EXACT, Edge, Problem, number},
+    functions::{Amount, Calls, EXACT, Edge, Problem, number},
     object::{Object, repr},
+    scale::Scale,
 };
 
 const MAX_RESOURCES: usize = 4;
@@ -138,15 +142,24 @@ impl Rules {
         node.standing.get_or_init(|| Box::new(self.calls.attempt(ask).unwrap_or_else(alone)))
     }
 
-    pub(super) fn bonus_of(&self, goal: &Node) -> Option<super::functions::Amount> {
+    pub(super) fn bonus_of(&self, goal: &Node) -> Option<Amount> {
         let (function, place) = (self.problem.bonus.as_ref()?, || format!("the bonus of {goal:?}"));
         self.calls.attempt(|py| {
             self.calls.amount(&function.bind(py).call1((&goal.object.value,))?, true, &place)
         })
     }
 
-    fn value_of(&self, units: i64) -> f64 {
-        units as f64 / self.calls.per_one.unwrap_or(1.0)
+    fn value_of(&self, amount: Amount) -> f64 {
+        let most = self.calls.ruler.most();
+        amount.given.clamp(-most, most)
+    }
+
+    /// The cost of a move that ends or begins in `node`, where no score is sought.
+    fn cost_of(&self, node: &Node, amount: Amount) -> Cost {
+        match self.calls.ruler.scale {
+            Scale::Whole => amount.whole as Cost,
+            _ => estimate_of_value(self, node, self.value_of(amount)),
+        }
     }
 }
 
@@ -181,12 +194,12 @@ impl Puzzle for Rules {
     fn cost(&self, node: &Node, action: Move) -> Cost {
         match self.problem.maximise {
             true => statewalk::plugin::host::cost_by_objective(self, node, action),
-            false => self.edge(node, action).map_or(1, |edge| edge.2.units as Cost),
+            false => self.edge(node, action).map_or(1, |edge| self.cost_of(node, edge.2)),
         }
     }
 
     fn objective(&self) -> Option<&impl Objective<Node, Move>> {
-        (self.problem.maximise || self.calls.per_one.is_some()).then_some(self)
+        (self.problem.maximise || self.calls.ruler.scale != Scale::Whole).then_some(self)
     }
 
     fn is_dead_end(&self, node: &Node) -> bool {
@@ -208,7 +221,7 @@ impl Puzzle for Rules {
 
 impl Objective<Node, Move> for Rules {
     fn value(&self, node: &Node, action: Move) -> f64 {
-        self.edge(node, action).map_or(0.0, |edge| self.value_of(edge.2.units))
+        self.edge(node, action).map_or(0.0, |edge| self.value_of(edge.2))
     }
 
     fn maximises(&self) -> bool {
@@ -216,7 +229,7 @@ impl Objective<Node, Move> for Rules {
     }
 
     fn bonus(&self, goal: &Node) -> f64 {
-        self.bonus_of(goal).map_or(0.0, |bonus| self.value_of(bonus.units))
+        self.bonus_of(goal).map_or(0.0, |bonus| self.value_of(bonus))
     }
 
     fn best_to_come(&self, node: &Node) -> f64 {
@@ -225,11 +238,25 @@ impl Objective<Node, Move> for Rules {
         };
         let ask =
             |py: Python| number(&function.bind(py).call1((&state.value,))?, "best_to_come", state);
-        *node.best_to_come.get_or_init(|| self.calls.attempt(ask).unwrap_or(0.0))
+        *node.best_to_come.get_or_init(|| {
+            self.calls.attempt(ask).inspect(|&bound| self.calls.note_bound(bound)).unwrap_or(0.0)
+        })
     }
 
-    fn decimals(&self) -> u32 {
-        self.calls.per_one.map_or(0, |_| self.problem.decimals)
+    fn units_per_one(&self) -> f64 {
+        self.calls.ruler.units_per_one
+    }
+
+    fn unrounded_total(&self, solution: &[Move]) -> Option<Result<f64, String>> {
+        self.calls.largest_cut()?;
+        let (mut node, mut amounts) = (self.start(), Vec::new());
+        for &action in solution {
+            amounts.push(self.edge(&node, action)?.2.given);
+            self.apply(&mut node, action);
+        }
+        amounts.extend(self.bonus_of(&node).map(|bonus| bonus.given));
+        let has_cut = amounts.iter().any(|amount| amount.abs() > self.calls.ruler.most());
+        has_cut.then(|| Ok(amounts.iter().sum()))
     }
 }
 
@@ -257,10 +284,11 @@ impl Backward<Node> for Rules {
     fn predecessors(&self, node: &Node) -> Option<impl Iterator<Item = (Node, Cost)>> {
         let function = ("predecessors", self.problem.predecessors.as_ref()?);
         let mut all = Vec::new();
-        self.calls.for_each_edge(&self.problem, function, &node.object, |(_, before, amount)| {
-            all.push((Node::new(before), amount.units as Cost));
-        });
-        Some(all.into_iter())
+        self.calls.for_each_edge(&self.problem, function, &node.object, |edge| all.push(edge));
+        Some(
+            all.into_iter()
+                .map(|(_, before, amount)| (Node::new(before), self.cost_of(node, amount))),
+        )
     }
 }
 
