@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 use statewalk_core::{
-    Cost, Guarantee, Heuristic, INFINITE,
+    Cost, Guarantee, Heuristic, INFINITE, Stop,
     plugin::{HeuristicSpec, Setup, SetupError},
 };
 
@@ -12,7 +12,7 @@ use crate::{
     cities::Time,
     routes::Routes,
     trees::{Cached, Trees},
-    ways::Ways,
+    ways::{Poll, Ways},
 };
 
 /// Spanning trees with penalties and, once a search proves hard, routes that keep the windows. Admissible.
@@ -38,12 +38,17 @@ impl<const W: usize> HeuristicSpec<Tsptw<W>> for BoundSpec {
     type Heuristic = Bound<W>;
 
     fn build(&self, puzzle: &Tsptw<W>, setup: &Setup) -> Result<Bound<W>, SetupError> {
-        let (ways, price) = (Ways::new(puzzle), if self.grow { PRICE_OF_ROUTES } else { 0 });
-        let routes = match self.routes {
-            true => setup.if_earned_here(price, |monitor| Routes::new(puzzle, &ways, monitor))?,
-            false => None,
-        };
-        Ok(Bound { routes: routes.flatten(), ..Bound::over(puzzle, &ways) })
+        // Work that is free to take still counts against the time limit.
+        let by_trees =
+            setup.if_earned_here(0, |monitor| Bound::by_trees(puzzle, &|| monitor.poll()))?;
+        let (mut bound, ways) = by_trees.ok_or(Stop::Memory)?;
+        if self.routes {
+            let price = if self.grow { PRICE_OF_ROUTES } else { 0 };
+            let routes =
+                setup.if_earned_here(price, |monitor| Routes::new(puzzle, &ways, monitor))?;
+            bound.routes = routes.flatten();
+        }
+        Ok(bound)
     }
 }
 
@@ -58,17 +63,18 @@ pub struct Bound<const W: usize> {
 impl<const W: usize> Bound<W> {
     /// The bound by spanning trees alone.
     pub fn new(puzzle: &Tsptw<W>) -> Self {
-        Self::over(puzzle, &Ways::new(puzzle))
+        Self::by_trees(puzzle, &|| Ok(())).expect("nothing stops it").0
     }
 
-    fn over(puzzle: &Tsptw<W>, ways: &Ways) -> Self {
+    fn by_trees(puzzle: &Tsptw<W>, poll: Poll) -> Result<(Self, Ways), Stop> {
+        let ways = Ways::new(puzzle, poll)?;
         let (cities, all) = (&puzzle.cities, 0..puzzle.cities.count());
         let way_on =
             |from| all.clone().filter(|&to| to != from).map(|to| cities.travel(from, to)).min();
         let opening = |city| (city, cities.opens[city], way_on(city).unwrap_or(0));
         let mut openings: Vec<_> = all.clone().skip(1).map(opening).collect();
         openings.sort_by_key(|&(_, opens, _)| -opens);
-        Self { trees: Trees::new(puzzle, ways), routes: None, openings }
+        Ok((Self { trees: Trees::new(puzzle, &ways, poll)?, routes: None, openings }, ways))
     }
 
     /// The least travel time that is left, unless the tour cannot end in time.

@@ -1,59 +1,77 @@
 //! An instance, in whole units of time.
 
-use std::fmt;
+use std::{fmt, sync::Arc};
 
-use crate::MAX_CITIES;
+use crate::times::Times;
 
-/// A time in units of 10^−`decimals`. Whole numbers make arriving just at a deadline exact.
+/// A time in whole units, which make arriving just at a deadline exact.
 pub(crate) type Time = i64;
 
 /// Travel times and time windows. City 0 is the depot.
 #[derive(Clone, Debug)]
 pub struct Cities {
-    pub(crate) decimals: u32,
-    /// Row by row. The time of service in a city is part of each way out of it.
+    pub(crate) given: Arc<Times>,
+    /// The units in 1.
+    pub(crate) unit: f64,
+    /// Whether the given times have too many digits for any unit. They are then rounded in a tour's
+    /// favour, so that no tour is lost and every bound holds.
+    pub(crate) is_rounded: bool,
+    /// Row by row. The time of service in a city is part of each way out of it, and a missing road
+    /// takes until after the depot closes.
     travel: Vec<Time>,
     pub(crate) opens: Vec<Time>,
+    /// None is later than the slowest tour ends.
     pub(crate) closes: Vec<Time>,
 }
 
 impl Cities {
-    /// The largest travel time or opening time. With `MOST_UNITS`, a tour's sum is exact as an `f64`.
-    pub(crate) const MOST: f64 = 1e12;
-    const MOST_UNITS: f64 = 1e12;
-    const MOST_DECIMALS: u32 = 9;
+    /// So many decimal units come back unchanged from a floating-point value.
+    const MOST_DECIMAL_UNITS: f64 = 1e15;
+    /// The same for units that are a power of two.
+    const MOST_BINARY_UNITS: f64 = 9e15;
 
-    /// `travel` is the matrix, row by row, whose diagonal is ignored. Numbers are rounded to nine
-    /// decimals, and to twelve digits in the largest.
+    /// `travel` is the matrix, row by row, whose diagonal is ignored. An infinite time is a missing
+    /// road. So is one of 10⁹ or more that is at least a thousand times all ordinary ones.
     pub fn new(travel: &[f64], windows: &[(f64, f64)]) -> Result<Self, String> {
-        let count = windows.len();
-        if !(2..=MAX_CITIES).contains(&count) || travel.len() != count * count {
-            return Err(format!(
-                "give 2 to {MAX_CITIES} windows, and a square matrix of that size"
-            ));
-        }
-        let way = |(place, &time): (usize, &f64)| if place % (count + 1) == 0 { 0.0 } else { time };
-        let travel: Vec<f64> = travel.iter().enumerate().map(way).collect();
-        let exact = || travel.iter().chain(windows.iter().map(|window| &window.0));
-        if let Some(time) = exact().find(|time| !(0.0..=Self::MOST).contains(*time)) {
-            return Err(format!("{time} is no time from 0 to {:e}", Self::MOST));
-        }
-        if let Some((opens, closes)) = windows.iter().find(|it| it.1.is_nan() || it.0 > it.1) {
-            return Err(format!("a window closes at {closes}, before it opens at {opens}"));
-        }
-        let largest = exact().copied().fold(0.0, f64::max);
-        let is_enough = |&decimals: &u32| {
-            let unit = 10f64.powi(decimals as i32);
-            let mut all = exact().chain(windows.iter().map(|window| &window.1));
-            10.0 * unit * largest > Self::MOST_UNITS
-                || all.all(|time| (time * unit).round() / unit == *time)
+        let given = Times::new(travel, windows)?;
+        let horizon = given.horizon();
+        let decimal_unit = Self::decimal_unit(&given, horizon);
+        let unit = decimal_unit.unwrap_or_else(|| Self::binary_unit(horizon));
+        let units = |time: f64| match decimal_unit {
+            Some(unit) => (time * unit).round(),
+            None => (time * unit).floor(),
         };
-        let decimals = (0..Self::MOST_DECIMALS).find(is_enough).unwrap_or(Self::MOST_DECIMALS);
-        // No tour lasts until a later deadline.
-        let horizon = 2.0 * MAX_CITIES as f64 * Self::MOST_UNITS;
-        let units = |time: f64| (time * 10f64.powi(decimals as i32)).round().min(horizon) as Time;
-        let (opens, closes) = windows.iter().map(|it| (units(it.0), units(it.1))).unzip();
-        Ok(Self { decimals, travel: travel.into_iter().map(units).collect(), opens, closes })
+        let deadline = |time: f64| match decimal_unit {
+            Some(_) => units(time),
+            None => units(given.with_allowance(time)),
+        };
+        let last = deadline(horizon);
+        let in_range = |time: f64| units(time).min(last + 1.0) as Time;
+        Ok(Self {
+            unit,
+            is_rounded: decimal_unit.is_none(),
+            travel: given.travel.iter().map(|&time| in_range(time)).collect(),
+            opens: windows.iter().map(|window| in_range(window.0)).collect(),
+            closes: windows.iter().map(|window| deadline(window.1).min(last) as Time).collect(),
+            given: Arc::new(given),
+        })
+    }
+
+    /// The least power of ten that makes all times whole.
+    fn decimal_unit(given: &Times, horizon: f64) -> Option<f64> {
+        let windows = given.windows.iter().flat_map(|&(opens, closes)| [opens, closes]);
+        let times = given.travel.iter().copied().chain(windows).filter(|&time| time <= Times::MOST);
+        let makes_whole = |unit: &f64| times.clone().all(|it| (it * unit).round() / unit == it);
+        let units = (0..=18).map(|decimals| 10u64.pow(decimals) as f64);
+        units.take_while(|unit| horizon * unit <= Self::MOST_DECIMAL_UNITS).find(makes_whole)
+    }
+
+    fn binary_unit(horizon: f64) -> f64 {
+        let mut unit = (1u128 << 127) as f64;
+        while horizon * unit >= Self::MOST_BINARY_UNITS {
+            unit /= 2.0;
+        }
+        unit
     }
 
     #[inline(always)]
@@ -64,6 +82,11 @@ impl Cities {
     #[inline(always)]
     pub(crate) fn travel(&self, from: usize, to: usize) -> Time {
         self.travel[from * self.count() + to]
+    }
+
+    /// The travel time, unless no tour has that long.
+    pub(crate) fn road(&self, from: usize, to: usize) -> Option<Time> {
+        Some(self.travel(from, to)).filter(|&time| time <= self.closes[0])
     }
 
     /// The quickest way between each two cities, by Floyd and Warshall's method.
@@ -82,23 +105,16 @@ impl Cities {
         }
         rows
     }
-
-    /// The units in 1.
-    pub(crate) fn unit(&self) -> f64 {
-        10f64.powi(self.decimals as i32)
-    }
 }
 
 /// The file format.
 impl fmt::Display for Cities {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let text = |&time: &Time| (time as f64 / self.unit()).to_string();
         writeln!(formatter, "{}", self.count())?;
-        for row in self.travel.chunks(self.count()) {
-            writeln!(formatter, "{}", Vec::from_iter(row.iter().map(text)).join(" "))?;
+        for row in self.given.travel.chunks(self.count()) {
+            writeln!(formatter, "{}", Vec::from_iter(row.iter().map(f64::to_string)).join(" "))?;
         }
-        let mut windows = self.opens.iter().zip(&self.closes);
-        windows
-            .try_for_each(|(opens, closes)| writeln!(formatter, "{} {}", text(opens), text(closes)))
+        let mut windows = self.given.windows.iter();
+        windows.try_for_each(|(opens, closes)| writeln!(formatter, "{opens} {closes}"))
     }
 }

@@ -14,10 +14,12 @@
 
 mod bound;
 mod cities;
+mod distances;
 mod read;
 mod routes;
 mod rules;
 mod spec;
+mod times;
 mod trees;
 mod ways;
 

@@ -41,7 +41,6 @@ pub struct Tsptw<const W: usize> {
     pub(crate) quickest: Vec<Vec<Time>>,
     /// For each city, the last time to leave it for each other, from the most urgent on.
     deadlines: Vec<Vec<(Time, u8)>>,
-    unit: f64,
 }
 
 impl<const W: usize> Tsptw<W> {
@@ -55,7 +54,7 @@ impl<const W: usize> Tsptw<W> {
             deadlines
         };
         let deadlines = quickest.iter().map(deadlines).collect();
-        Some(Self { cities: cities.clone(), aim, quickest, deadlines, unit: cities.unit() })
+        Some(Self { cities: cities.clone(), aim, quickest, deadlines })
     }
 
     #[inline(always)]
@@ -126,7 +125,9 @@ impl<const W: usize> Objective<Tour<W>, u8> for Tsptw<W> {
     #[inline(always)]
     fn value(&self, tour: &Tour<W>, city: u8) -> f64 {
         match self.aim {
-            Aim::TravelTime => self.cities.travel(tour.city.into(), city.into()) as f64 / self.unit,
+            Aim::TravelTime => {
+                self.cities.travel(tour.city.into(), city.into()) as f64 / self.cities.unit
+            }
             Aim::Makespan => 0.0,
         }
     }
@@ -138,12 +139,17 @@ impl<const W: usize> Objective<Tour<W>, u8> for Tsptw<W> {
 
     #[inline(always)]
     fn best_to_come(&self, tour: &Tour<W>) -> f64 {
-        if self.aim == Aim::Makespan { tour.time as f64 / self.unit } else { 0.0 }
+        if self.aim == Aim::Makespan { tour.time as f64 / self.cities.unit } else { 0.0 }
     }
 
     #[inline(always)]
-    fn decimals(&self) -> u32 {
-        self.cities.decimals
+    fn units_per_one(&self) -> f64 {
+        self.cities.unit
+    }
+
+    fn unrounded_total(&self, tour: &[u8]) -> Option<Result<f64, String>> {
+        let total = |[travel, end]: [f64; 2]| if self.aim == Aim::Makespan { end } else { travel };
+        self.cities.is_rounded.then(|| self.cities.given.follow(tour).map(total))
     }
 }
 
@@ -165,7 +171,7 @@ impl<const W: usize> Resources<Tour<W>> for Tsptw<W> {
 impl<const W: usize> Notation for Tsptw<W> {
     fn write_numbers(&self, tour: &Tour<W>, numbers: &mut Vec<i32>) {
         numbers.extend((0..self.cities.count()).map(|city| i32::from(tour.left.contains(city))));
-        numbers.extend([tour.city.into(), (tour.time as f64 / self.unit) as i32]);
+        numbers.extend([tour.city.into(), (tour.time as f64 / self.cities.unit) as i32]);
     }
 
     /// Published tours may name the depot at either end, or at neither.

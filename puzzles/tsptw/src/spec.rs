@@ -5,22 +5,24 @@ use serde::Deserialize;
 use statewalk_core::{
     Rng,
     plugin::{
-        AnyPuzzle, InputError, PuzzleSpec,
+        AnyPuzzle, Details, InputError, PuzzleSpec,
         input::{Reading, Source, counted},
     },
     rand::{RngExt, seq::SliceRandom},
 };
 
-use crate::{Aim, Cities, MAX_CITIES, Tsptw, read::read};
+use crate::{Aim, Cities, MAX_CITIES, Tsptw, distances::Distances, read::read};
 
 /// The travelling salesman with time windows: leave city 0, enter each other within its window, and return.
 ///
-/// Input: the number of cities, a row of travel times for each, and then a line for each window.
+/// Input: a matrix of travel times and then the windows, a table of customers by coordinates, or a TSPLIB file.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct TsptwSpec {
     /// What is minimised.
     objective: Aim,
+    /// How distances between coordinates are rounded. It is needed where that matters and the file does not say.
+    distances: Option<Distances>,
     /// The cities for `generate`, with the depot.
     #[schemars(range(min = 2, max = MAX_CITIES))]
     cities: usize,
@@ -31,7 +33,7 @@ pub struct TsptwSpec {
 
 impl Default for TsptwSpec {
     fn default() -> Self {
-        Self { objective: Aim::default(), cities: 20, window: 400 }
+        Self { objective: Aim::default(), distances: None, cities: 20, window: 400 }
     }
 }
 
@@ -63,11 +65,11 @@ impl PuzzleSpec for TsptwSpec {
     type Puzzles = (Tsptw<1>, Tsptw<4>);
 
     fn read(&self, text: &str) -> Result<Vec<Cities>, InputError> {
-        read(text).into_instances()
+        read(text, self.distances).into_instances()
     }
 
     fn read_source(&self, source: &mut Source) -> Result<Reading<Cities>, InputError> {
-        Ok(read(source.text()?))
+        Ok(read(source.text()?, self.distances))
     }
 
     fn build(&self, cities: &Cities) -> AnyPuzzle {
@@ -81,6 +83,14 @@ impl PuzzleSpec for TsptwSpec {
         let (least, most) = (counts.clone().min().unwrap_or(0), counts.max().unwrap_or(0));
         let least = if least < most { format!("{least} to ") } else { String::new() };
         format!("{}, {least}{most} cities", counted(all.len(), "instance"))
+    }
+
+    fn details(&self, cities: &Cities) -> Details {
+        let mut details = Details::default();
+        details.fields.push(("size", format!("{} cities", cities.count()).into()));
+        details.hint = (cities.given.least_huge)
+            .map(|time| format!("travel times of {time:e} and more were read as missing roads"));
+        details
     }
 
     fn write(&self, cities: &Cities) -> Option<String> {

@@ -5,9 +5,16 @@
 
 use std::sync::Mutex;
 
-use statewalk_core::simd::{BitSet, vectorized};
+use statewalk_core::{
+    Stop,
+    simd::{BitSet, vectorized},
+};
 
-use crate::{Tour, Tsptw, cities::Time, ways::Ways};
+use crate::{
+    Tour, Tsptw,
+    cities::Time,
+    ways::{Poll, Ways},
+};
 
 /// A travel time, less its service, cut down to `BITS` so that eight fit in a vector register.
 type Length = i32;
@@ -37,20 +44,20 @@ pub(crate) struct Trees<const W: usize> {
 impl<const W: usize> Trees<W> {
     const ROUNDS: usize = 100;
 
-    pub(crate) fn new(puzzle: &Tsptw<W>, ways: &Ways) -> Self {
+    pub(crate) fn new(puzzle: &Tsptw<W>, ways: &Ways, poll: Poll) -> Result<Self, Stop> {
         let (cities, all) = (&puzzle.cities, 0..puzzle.cities.count());
-        let travels = |from| all.clone().map(move |to| cities.travel(from, to));
+        let travels = |from| all.clone().filter_map(move |to| cities.road(from, to));
         let longest = all.clone().flat_map(travels).max().unwrap_or(0);
         let shift = (Time::BITS - longest.leading_zeros()).saturating_sub(BITS);
-        let service = |city| (cities.travel(city, 0) - cities.travel(0, city)).max(0);
-        let services: Vec<Time> = all.clone().map(service).collect();
+        let service = |city| Some((cities.road(city, 0)? - cities.road(0, city)?).max(0));
+        let services: Vec<Time> = all.clone().map(|city| service(city).unwrap_or(0)).collect();
         let length = |from, to| {
             ways.latest(from, to)
                 .map(|_| ((cities.travel(from, to) - services[from]) >> shift) as Length)
         };
         let lengths = |from| all.clone().map(|to| length(from, to).unwrap_or(NO_WAY)).collect();
         let lengths: Vec<Vec<Length>> = all.clone().map(lengths).collect();
-        let penalties = Self::penalties(&lengths, (longest >> shift) as f64);
+        let penalties = Self::penalties(&lengths, (longest >> shift) as f64, poll)?;
 
         let onward = |from| {
             let way =
@@ -58,7 +65,7 @@ impl<const W: usize> Trees<W> {
             sorted(all.clone().skip(1).filter_map(way))
         };
         let homeward = |from| Some((length(from, 0)? + penalties[from], from as u8));
-        Self {
+        Ok(Self {
             shift,
             edges: edges(&lengths, &penalties),
             onward: all.clone().map(onward).collect(),
@@ -66,15 +73,16 @@ impl<const W: usize> Trees<W> {
             caches: Mutex::default(),
             services: services.clone(),
             penalties: penalties.clone(),
-        }
+        })
     }
 
     /// Subgradient ascent at the start: a city with too many ways in the tree becomes dearer.
-    fn penalties(lengths: &[Vec<Length>], longest: f64) -> Vec<Length> {
+    fn penalties(lengths: &[Vec<Length>], longest: f64, poll: Poll) -> Result<Vec<Length>, Stop> {
         let (count, mut step) = (lengths.len(), longest / 20.0);
         let mut penalties = vec![0; count];
         let mut best = (Time::MIN, penalties.clone());
         for _ in 0..Self::ROUNDS {
+            poll()?;
             let (edges, mut degrees) = (edges(lengths, &penalties), vec![0; count]);
             let (mut total, mut joined) = (0, vec![count - 1]);
             let spans = vectorized(
@@ -109,7 +117,7 @@ impl<const W: usize> Trees<W> {
             }
             step *= 0.95;
         }
-        best.1
+        Ok(best.1)
     }
 
     /// The way from the first of `left` through them all and home, unless there is none.

@@ -1,19 +1,22 @@
 //! Which ways between cities a tour can take, and until when.
 
+use statewalk_core::Stop;
+
 use crate::{Tsptw, cities::Time};
+
+/// Checks the limits, which preparing a large instance must do too.
+pub(crate) type Poll<'a> = &'a dyn Fn() -> Result<(), Stop>;
 
 /// What the windows say of every whole tour.
 pub(crate) struct Ways {
     /// For each city, the earliest time to leave it.
     pub(crate) earliest: Vec<Time>,
-    /// No tour ends later.
-    pub(crate) horizon: Time,
     /// For each two cities, the last time to leave the first for the second, if there is one.
     latest: Vec<Vec<Option<Time>>>,
 }
 
 impl Ways {
-    pub(crate) fn new<const W: usize>(puzzle: &Tsptw<W>) -> Self {
+    pub(crate) fn new<const W: usize>(puzzle: &Tsptw<W>, poll: Poll) -> Result<Self, Stop> {
         let (cities, quickest, all) = (&puzzle.cities, &puzzle.quickest, 0..puzzle.cities.count());
         let earliest = |city: usize| cities.opens[city].max(cities.opens[0] + quickest[0][city]);
         let earliest: Vec<Time> = all.clone().map(earliest).collect();
@@ -31,12 +34,9 @@ impl Ways {
             let is_open = from != to && earliest[to].max(earliest[from] + travel) <= arrival;
             is_open.then(|| departure.min(arrival - travel))
         };
-        let latest =
-            all.clone().map(|from| all.clone().map(|to| latest(from, to)).collect()).collect();
-        let longest = |from| all.clone().map(|to| cities.travel(from, to)).max().unwrap_or(0);
-        let slowest =
-            cities.opens.iter().max().unwrap_or(&0) + all.clone().map(longest).sum::<Time>();
-        Self { earliest, horizon: slowest.min(cities.closes[0]), latest }
+        let row = |from| poll().map(|()| all.clone().map(|to| latest(from, to)).collect());
+        let latest = all.clone().map(row).collect::<Result<_, _>>()?;
+        Ok(Self { earliest, latest })
     }
 
     pub(crate) fn latest(&self, from: usize, to: usize) -> Option<Time> {

@@ -37,7 +37,7 @@ impl Routes {
         monitor: &Monitor,
     ) -> Result<Option<Self>, Stop> {
         let mut network = Network::new(puzzle, ways, monitor)?;
-        let prizes = Self::prizes(&mut network)?;
+        let prizes = Self::prizes(&mut network, puzzle.cities.closes[0])?;
         let (mut rows, mut lease) = (Vec::new(), monitor.lease());
         lease.reserve(&mut rows, (TICKS / TICKS_PER_SPAN + 1) * prizes.len())?;
         let whole = network.best_route(&prizes, &mut |tick, best| {
@@ -59,7 +59,7 @@ impl Routes {
     }
 
     /// Barahona and Anbil's volume algorithm (2000): a prize rises while recent routes miss its city.
-    fn prizes(network: &mut Network) -> Result<Vec<Time>, Stop> {
+    fn prizes(network: &mut Network, horizon: Time) -> Result<Vec<Time>, Stop> {
         let mut trial = network.nearest_ways();
         let (mut best, mut highest) = (trial.clone(), Time::MIN);
         let (mut entries, mut step) = (vec![1.0; trial.len()], 0.01);
@@ -73,7 +73,8 @@ impl Routes {
             if bound > highest {
                 (best, highest) = (trial.clone(), bound);
             }
-            if network.work > Self::WORK {
+            // Where there is no tour, the bound would rise without end.
+            if network.work > Self::WORK || highest > horizon {
                 break;
             }
             let norm = entries.iter().map(|mean| (1.0 - mean) * (1.0 - mean)).sum::<f64>().sqrt();

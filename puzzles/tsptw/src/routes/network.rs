@@ -12,6 +12,7 @@ pub(super) const TICKS: usize = 512;
 const NO_ROUTE: Time = Time::MAX / 2;
 /// Ways that take no time could make routes without end, and sums that overflow.
 const MAX_LABELS: usize = 1 << 20;
+const LABELS_PER_POLL: usize = 256;
 const LEAST_COST: Time = -NO_ROUTE / 2;
 
 /// For each set of a city's neighbours, the cost of the best route that remembers no others.
@@ -59,7 +60,7 @@ impl<'a> Network<'a> {
         monitor: &'a Monitor<'a>,
     ) -> Result<Self, Stop> {
         let (cities, all) = (&puzzle.cities, 0..puzzle.cities.count());
-        let tick = (ways.horizon - cities.opens[0]).max(0) / TICKS as Time + 1;
+        let tick = (cities.closes[0] - cities.opens[0]).max(0) / TICKS as Time + 1;
         let tick_of = |time: Time| (((time - cities.opens[0]) / tick).max(0) as usize).min(TICKS);
         let nearest = |city: usize| {
             let is_joined =
@@ -90,6 +91,7 @@ impl<'a> Network<'a> {
         };
         let (mut ways_into, mut lease) = (Vec::new(), monitor.lease());
         for to in all.clone() {
+            monitor.poll()?;
             let mut into = Vec::new();
             all.clone()
                 .filter_map(|from| way(from, to))
@@ -164,6 +166,10 @@ impl<'a> Network<'a> {
         let (rest, cost) = (self.settled.len() as u32, label.cost - prizes[city]);
         self.lease.push(&mut self.settled, label)?;
         self.work += self.ways_into[city].len();
+        // Where the windows are wide, nearly all the work falls into one tick.
+        if self.settled.len().is_multiple_of(LABELS_PER_POLL) {
+            self.monitor.poll()?;
+        }
         for way in self.ways_into[city].iter().filter(|way| tick >= way.first + way.ticks) {
             let next = Label {
                 cost: cost + way.travel,

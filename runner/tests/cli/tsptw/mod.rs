@@ -1,3 +1,6 @@
+mod forms;
+mod numbers;
+
 use statewalk::{
     Rng,
     rand::{RngExt, SeedableRng},
@@ -108,6 +111,14 @@ fn more_cities_than_a_word_has_bits_are_solved() {
         run(&command, &cities).records().remove(0)
     });
     assert_eq!((&trees["value"], routes["status"].as_str()), (&routes["value"], Some("optimal")));
+}
+
+#[test]
+fn preparing_a_large_tour_ends_with_the_time_limit() {
+    let cities = run("generate tsptw --set puzzle.cities=256 --set puzzle.window=1000000", "").ok();
+    let record = &run("solve tsptw --json --time-limit 1ms", &cities).records()[0];
+    // Had the bound been prepared, it would have given an estimate.
+    assert_eq!((&record["stopped_by"], &record["lower_bound"]), (&"time".into(), &0.into()));
 }
 
 #[test]
