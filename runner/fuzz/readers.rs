@@ -49,7 +49,7 @@ fn read_instances(puzzle: &str, text: &str, answer: &str) {
         assert!(error.line <= text.len() + 1, "{error}");
         error.to_string()
     };
-    let instances = match spec.read_source(&mut Source::new(text.as_bytes()), &locate) {
+    let instances = match spec.load(&mut Source::new(text.as_bytes()), &locate) {
         Ok((instances, _)) => instances,
         Err(error) => return drop(locate(error)),
     };

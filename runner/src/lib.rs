@@ -33,6 +33,12 @@ mod program;
 
 pub use statewalk_core::*;
 
+/// What makes a puzzle, a heuristic or an engine selectable from a config, and the grammar of files.
+pub mod plugin {
+    pub use statewalk_core::plugin::*;
+    pub use statewalk_input as input;
+}
+
 #[cfg(fuzzing)]
 pub use crate::program::fuzzing;
 #[doc(hidden)]

@@ -55,7 +55,8 @@ impl PuzzleSpec for Spec {
     }
 
     fn read(&self, text: &str) -> Result<Vec<u8>, InputError> {
-        Ok(input::each_line(text, input::numbers)?.concat())
+        let lines: Vec<Vec<_>> = input::each_line(text, input::numbers)?;
+        Ok(lines.concat())
     }
 
     fn build(&self, &from: &u8) -> AnyPuzzle {

@@ -22,7 +22,7 @@ impl<'a> Files<'a> {
 
     /// The text of the file whose path is the value of `key`. A path in a config starts at the
     /// config's folder, and one in `--set` at the current folder. For an input's
-    /// [neighbours](super::input::Source::text_and_neighbours), `key` is the file's name.
+    /// [neighbours](super::Source::text_and_neighbours), `key` is the path that the input gives.
     pub fn text(&self, key: &str) -> Result<String, KeyError> {
         let text = (self.read)(key).map_err(|cause| KeyError::new(key, cause))?;
         self.digest.update(|digest| stable_hash(&(digest, &text)));

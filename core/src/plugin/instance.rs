@@ -6,9 +6,9 @@
 use std::{any::Any, sync::Arc};
 
 use super::{
-    AnyPuzzle, Details, Files, HeuristicRole, InputError, KeyError, PuzzleSpec,
+    AnyPuzzle, Details, Files, HeuristicRole, InputError, KeyError, PuzzleSpec, Reading, Source,
+    counted,
     erased::{ErasedPuzzle, downcast},
-    input::{Reading, Source, counted},
 };
 use crate::{Rng, rules::stable_hash};
 
@@ -36,8 +36,7 @@ trait Erased: Send + Sync {
     fn kind(&self) -> &'static str;
     fn default_heuristic(&self, role: HeuristicRole) -> &'static str;
     fn open(&mut self, files: &Files) -> Result<(), KeyError>;
-    fn read(&self, text: &str) -> Result<Vec<Data>, InputError>;
-    fn read_source(&self, source: &mut Source) -> Result<Reading<Data>, InputError>;
+    fn load(&self, source: &mut Source) -> Result<Reading<Data>, InputError>;
     fn describe(&self, instances: &[Instance]) -> String;
     fn generate(&self, rng: &mut Rng) -> Option<Data>;
     fn solved(&self) -> Option<Data>;
@@ -69,12 +68,8 @@ impl<S: PuzzleSpec> Erased for S {
         PuzzleSpec::validate(self)
     }
 
-    fn read(&self, text: &str) -> Result<Vec<Data>, InputError> {
-        Ok(PuzzleSpec::read(self, text)?.into_iter().map(boxed).collect())
-    }
-
-    fn read_source(&self, source: &mut Source) -> Result<Reading<Data>, InputError> {
-        Ok(PuzzleSpec::read_source(self, source)?.and_then(|instance| Ok(boxed(instance))))
+    fn load(&self, source: &mut Source) -> Result<Reading<Data>, InputError> {
+        Ok(PuzzleSpec::load(self, source)?.and_then(|instance| Ok(boxed(instance))))
     }
 
     fn describe(&self, all: &[Instance]) -> String {
@@ -137,17 +132,19 @@ impl AnyPuzzleSpec {
         Ok(())
     }
 
+    /// All the instances in `text`, or the first error.
     pub fn read(&self, text: &str) -> Result<Vec<Instance>, InputError> {
-        Ok(self.erased.read(text)?.into_iter().map(|data| self.instance(data)).collect())
+        let reading = self.erased.load(&mut Source::new(text.as_bytes()))?;
+        reading.and_then(|data| Ok(self.instance(data))).into_instances()
     }
 
     /// It fails if no instance can be read. `locate` words the error of one that cannot.
-    pub fn read_source(
+    pub fn load(
         &self,
         source: &mut Source,
         locate: &dyn Fn(InputError) -> String,
     ) -> Result<(Vec<Instance>, Remarks), InputError> {
-        let reading = self.erased.read_source(source)?;
+        let reading = self.erased.load(source)?;
         match reading.instances.first() {
             None => source.refuse_nothing()?,
             Some(Err(first)) if reading.instances.iter().all(Result::is_err) => {

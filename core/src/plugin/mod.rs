@@ -7,7 +7,9 @@
 // Each module imports only from those above it.
 mod draw;
 mod files;
-pub mod input;
+mod reading;
+
+mod source;
 
 mod notation;
 
@@ -31,14 +33,16 @@ mod check;
 pub use draw::{Cell, Draw, Picture};
 pub use erased::{AnyPuzzle, CheckError};
 pub use files::Files;
-pub use input::InputError;
 pub use notation::Notation;
+pub use reading::{InputError, Reading};
 pub use registry::{BuiltinEngines, EngineSet, FitsAll, Registry};
+pub use source::Source;
 pub use spec::{Details, HeuristicSpec, PuzzleSpec};
 
 pub use crate::{
     control::{Fill, Setup, SetupError, TableStore},
     engines::spec::{EngineSpec, HeuristicRole, KeyError},
+    wording::{counted, quoted},
 };
 
 /// The dynamic side of the registry, which the runner drives. It is not a stable interface.

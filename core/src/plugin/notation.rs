@@ -1,7 +1,6 @@
 //! How moves and answers are written.
 
-use super::input::{cells, is_separator, quoted};
-use crate::{Puzzle, rules::outlined};
+use crate::{Puzzle, rules::outlined, wording::quoted};
 
 /// The written form of a puzzle's moves. The defaults write each action's `Debug` form, with
 /// spaces between.
@@ -46,7 +45,7 @@ pub trait Notation: Puzzle {
                     rest = shorter;
                     continue;
                 }
-                let name = quoted(cells(rest).next().unwrap_or(rest));
+                let name = quoted(words(rest).next().unwrap_or(rest));
                 return Err(format!("move {}, {name}, is not legal", actions.len() + 1));
             };
             outlined::apply(self, &mut state, action);
@@ -57,7 +56,6 @@ pub trait Notation: Puzzle {
     }
 
     /// The input for an instance that starts in `state`, in the form that `PuzzleSpec::write` gives.
-    /// `analyse --hardest` prints it, and `generate` makes easy instances with it.
     fn write_start(&self, _state: &Self::State) -> Option<String> {
         None
     }
@@ -73,6 +71,15 @@ pub trait Notation: Puzzle {
     }
 }
 
+/// What people put between moves, and between the parts of one.
+fn is_separator(character: char) -> bool {
+    character.is_whitespace() || ",;|[]\"'".contains(character)
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(is_separator).filter(|word| !word.is_empty())
+}
+
 /// How closely `text` begins with `name`, and the length of that beginning. Higher is better.
 fn fit(text: &str, name: &str) -> Option<(u8, usize)> {
     let ends_at = |length: usize| text[length..].chars().next().is_none_or(is_separator);
@@ -80,7 +87,7 @@ fn fit(text: &str, name: &str) -> Option<(u8, usize)> {
         return Some((2, name.len()));
     }
     let (mut length, mut is_same_case) = (0, true);
-    for cell in cells(name) {
+    for cell in words(name) {
         let start = text.len() - text[length..].trim_start_matches(is_separator).len();
         let typed = text.get(start..start + cell.len())?;
         (length, is_same_case) = (start + cell.len(), is_same_case && typed == cell);

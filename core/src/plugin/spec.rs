@@ -3,10 +3,7 @@
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
-use super::{
-    AnyPuzzle, Files, InputError, KeyError, Setup, SetupError,
-    input::{Reading, Source},
-};
+use super::{AnyPuzzle, Files, InputError, KeyError, Reading, Setup, SetupError, Source, counted};
 use crate::{Heuristic, Puzzle, Rng};
 
 /// What an input says of an instance beside its start.
@@ -17,6 +14,13 @@ pub struct Details {
     pub fields: Vec<(&'static str, serde_json::Value)>,
     /// Advice that is shown if the instance has no solution.
     pub hint: Option<String>,
+}
+
+impl Details {
+    /// Details that say how large the instance was read to be, such as "4x3" or "12 discs".
+    pub fn of_size(size: String) -> Self {
+        Self { fields: vec![("size", size.into())], hint: None }
+    }
 }
 
 /// The `[puzzle]` table of one kind of puzzle, and its file format.
@@ -34,13 +38,16 @@ pub trait PuzzleSpec: DeserializeOwned + JsonSchema + Send + Sync + 'static {
     /// size of a puzzle with const-generic states.
     type Puzzles;
 
-    /// The instances in a file. The text has no byte-order mark; see [`input`](super::input).
-    fn read(&self, text: &str) -> Result<Vec<Self::Instance>, InputError>;
+    /// The instances in a file's text, which has no byte-order mark.
+    ///
+    /// In a [`Reading`], each instance has its own error, so that the others are still answered.
+    /// A `Vec` of instances will do as well. The crate `statewalk-input` makes either.
+    fn read(&self, text: &str) -> Result<impl Into<Reading<Self::Instance>>, InputError>;
 
-    /// What the commands call instead of [`read`](Self::read). Implement it as well, to answer the
-    /// good instances of a file that has a bad one, to report titles, or to stream a huge file.
-    fn read_source(&self, source: &mut Source) -> Result<Reading<Self::Instance>, InputError> {
-        self.read(source.text()?).map(Reading::from)
+    /// Hands a file to [`read`](Self::read). Override this only if one text cannot stand for the
+    /// input, because it is too large to hold or names other files.
+    fn load(&self, source: &mut Source) -> Result<Reading<Self::Instance>, InputError> {
+        self.read(source.text()?).map(Into::into)
     }
 
     /// The rules for one instance, or [`AnyPuzzle::failed`].
@@ -59,7 +66,7 @@ pub trait PuzzleSpec: DeserializeOwned + JsonSchema + Send + Sync + 'static {
 
     /// What was read, such as "1000 boards, 14×14, 6 colours".
     fn describe(&self, instances: &[&Self::Instance]) -> String {
-        super::input::counted(instances.len(), "instance")
+        counted(instances.len(), "instance")
     }
 
     /// What the input says of an instance beside its start.

@@ -7,7 +7,6 @@ use statewalk_core::{
     check::{Counterexample, Law, Report},
     plugin::{
         AnyPuzzle, CheckError, EngineSet, EngineSpec, InputError, Notation, PuzzleSpec, Registry,
-        input::lines,
     },
     rand::RngExt,
 };
@@ -46,7 +45,7 @@ impl PuzzleSpec for ShelfSpec {
         let slots = |(number, line): (_, &str)| {
             line.parse().map_err(|_| InputError::new(number, "not a number"))
         };
-        lines(text).map(slots).collect()
+        (1..).zip(text.lines()).map(slots).collect()
     }
 
     fn build(&self, &slots: &u8) -> AnyPuzzle {

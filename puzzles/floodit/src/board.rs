@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 
 /// The most rows, and the most columns.
 pub(crate) const MAX_SIDE: usize = 128;
+/// The side of the smallest board that is played.
+pub(crate) const SMALLEST_SIDE: usize = 6;
 /// The most colours: a set of them is one word.
 pub(crate) const MAX_COLOURS: usize = 64;
 
@@ -54,13 +56,14 @@ impl Board {
             self.cells.chunks(self.width).map(row).collect()
         };
         let (height, width) = (self.height(), self.width);
+        let may_be_lines = width.isqrt().pow(2) == width && width.isqrt() >= SMALLEST_SIDE;
         let packed = || is_packed.then(|| rows("").replace('\n', ""));
         match format {
             _ if self.has_own_start => {
                 let (row, column) = (self.start / width, self.start % width);
                 Some(format!("{height} {width}\n{row} {column}\n{}\n", rows(" ")))
             }
-            Format::Auto if is_packed && width == height && (2..100).contains(&width) => {
+            Format::Auto if is_packed && width == height && width > 1 && !may_be_lines => {
                 Some(rows("") + "\n")
             }
             Format::Grid => Some(rows(if is_packed { "" } else { " " }) + "\n")

@@ -4,7 +4,7 @@
 //! use statewalk_core::{Solver, Status, engines::BranchAndBound, plugin::PuzzleSpec};
 //! use statewalk_floodit::{Estimate, FloodIt, FloodItSpec};
 //!
-//! let boards = FloodItSpec::default().read("012\n120\n201")?;
+//! let boards = FloodItSpec::default().read("012\n120\n201")?.into_instances()?;
 //! let puzzle = FloodIt::<2>::new(&boards[0]).expect("128 bits hold its regions");
 //! let (engine, ranking) = (BranchAndBound::default(), Estimate::ranking(&puzzle));
 //! let outcome = Solver::new().solve_bounded(&puzzle, &engine, &ranking, &Estimate::bound())?;

@@ -6,12 +6,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use statewalk_core::{
     Rng,
-    plugin::{
-        AnyPuzzle, Details, InputError, KeyError, PuzzleSpec,
-        input::{Reading, Source, counted},
-    },
+    plugin::{AnyPuzzle, Details, InputError, KeyError, PuzzleSpec},
     rand::RngExt,
 };
+use statewalk_input::{Reading, counted, read_grids};
 
 use crate::{
     Board, FloodIt,
@@ -92,15 +90,6 @@ impl Start {
 }
 
 impl FloodItSpec {
-    fn reading(&self, text: &str) -> Result<Reading<Board>, InputError> {
-        let Self { format, width, height, .. } = *self;
-        let reader =
-            Reader { format, width, height, palette: Palette::new(self.palette.as_deref()) };
-        let place =
-            |(line, board)| self.placed(board).map_err(|cause| InputError::new(line, cause));
-        Ok(reader.boards(text)?.and_then(place))
-    }
-
     /// The board with its start set, if it goes with the keys.
     fn placed(&self, board: Board) -> Result<Board, String> {
         let (height, width, found) = (board.height(), board.width, board.names.len());
@@ -146,13 +135,12 @@ impl PuzzleSpec for FloodItSpec {
     type Instance = Board;
     type Puzzles = (FloodIt<2>, FloodIt<4>, FloodIt<8>, FloodIt<32>, FloodIt<256>);
 
-    fn read(&self, text: &str) -> Result<Vec<Board>, InputError> {
-        let boards = self.reading(text)?.into_instances()?;
-        if boards.is_empty() { Err(InputError::new(1, "there is no board")) } else { Ok(boards) }
-    }
-
-    fn read_source(&self, source: &mut Source) -> Result<Reading<Board>, InputError> {
-        self.reading(source.text()?)
+    fn read(&self, text: &str) -> Result<Reading<Board>, InputError> {
+        let Self { format, width, height, .. } = *self;
+        let palette = Palette::new(self.palette.as_deref());
+        let entries = read_grids(text, &Reader { format, width, height, palette })?;
+        Ok(entries
+            .and_then(|it| self.placed(it.board).map_err(|why| InputError::new(it.line, why))))
     }
 
     fn build(&self, board: &Board) -> AnyPuzzle {
@@ -215,7 +203,7 @@ impl PuzzleSpec for FloodItSpec {
     }
 
     fn details(&self, board: &Board) -> Details {
-        let mut details = Details::default();
+        let mut details = Details::of_size(format!("{}x{}", board.width, board.height()));
         let stated = [("game_limit", board.move_limit), ("stated_optimum", board.stated_optimum)];
         details
             .fields
@@ -224,7 +212,15 @@ impl PuzzleSpec for FloodItSpec {
     }
 
     fn write(&self, board: &Board) -> Option<String> {
-        board.text(self.format)
+        let text = board.text(self.format)?;
+        let reads_back = || {
+            let read = Self::default().read(&text).and_then(Reading::into_instances);
+            read.is_ok_and(|read| matches!(&read[..], [only] if only.cells == board.cells))
+        };
+        // Letters may look like a title or a slip, which a header rules out.
+        let has_letters = || text.contains(char::is_alphabetic);
+        let is_clear = self.format != Format::Auto || !has_letters() || reads_back();
+        if is_clear { Some(text) } else { board.text(Format::Sized) }
     }
 
     fn generate(&self, rng: &mut Rng) -> Option<Board> {

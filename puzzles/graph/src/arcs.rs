@@ -10,6 +10,7 @@ pub(crate) struct Arcs {
     rows: Csr<(), Cost>,
     /// The node of each row, where most numbers are unused. Otherwise each number has its own row.
     sparse: Option<Vec<Node>>,
+    has_node_zero: bool,
 }
 
 impl Arcs {
@@ -19,6 +20,7 @@ impl Arcs {
         edges.dedup_by_key(|&mut (tail, head, _)| (tail, head));
         let ends = || edges.iter().flat_map(|&(tail, head, _)| [tail, head]);
         let is_sparse = ends().any(|node| node as usize > 4 * edges.len());
+        let has_node_zero = ends().any(|node| node == 0);
         let mut sparse: Option<Vec<Node>> = is_sparse.then(|| ends().collect());
         if let Some(nodes) = &mut sparse {
             nodes.sort_unstable();
@@ -30,6 +32,7 @@ impl Arcs {
         Self {
             rows: Csr::from_sorted_edges(&edges).expect("the arcs are sorted and distinct"),
             sparse,
+            has_node_zero,
         }
     }
 
@@ -44,6 +47,10 @@ impl Arcs {
     pub(crate) fn all(&self) -> impl Iterator<Item = Edge> {
         let from = |tail| self.from(tail).map(move |(head, weight)| (tail, head, weight));
         (0..self.rows.node_count() as Node).map(|row| self.node_of(row)).flat_map(from)
+    }
+
+    pub(crate) fn has_node_zero(&self) -> bool {
+        self.has_node_zero
     }
 
     pub(crate) fn count(&self) -> usize {

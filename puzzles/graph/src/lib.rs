@@ -1,7 +1,7 @@
 //! The cheapest path in a weighted directed graph: the puzzle for textbook cases and road maps.
 
 mod arcs;
-mod queries;
+mod ends;
 mod read;
 mod spec;
 mod table;
@@ -28,7 +28,7 @@ pub fn register_compiled(registry: &mut Registry) {
     register(registry);
 }
 
-/// A node's number, from 1.
+/// A node's number.
 pub type Node = u32;
 
 /// An arc: its tail, its head and its weight.
@@ -43,8 +43,18 @@ pub struct Graph {
     goal: Node,
     /// Whether the start and the goal come from a file of queries.
     is_query: bool,
+    /// The names of the nodes from 1 on, if the file has names and not numbers.
+    names: Option<Arc<Vec<String>>>,
     /// The file's heuristic values, ordered by node.
     estimates: Arc<Vec<(Node, Cost)>>,
+}
+
+impl Graph {
+    fn name(&self, node: Node) -> String {
+        self.names
+            .as_ref()
+            .map_or_else(|| node.to_string(), |names| names[node as usize - 1].clone())
+    }
 }
 
 impl Puzzle for Graph {
@@ -83,6 +93,6 @@ impl Notation for Graph {
     }
 
     fn move_name(&self, _: &Node, (head, _): (Node, Cost)) -> String {
-        head.to_string()
+        self.name(head)
     }
 }

@@ -6,74 +6,99 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use statewalk_core::{
     INFINITE, Rng,
-    plugin::{
-        AnyPuzzle, Details, Files, InputError, KeyError, PuzzleSpec,
-        input::{Reading, Source, counted, raw_lines},
-    },
+    plugin::{AnyPuzzle, Details, Files, InputError, KeyError, PuzzleSpec},
     rand::RngExt,
 };
+use statewalk_input::{Reading, Source, counted};
 
 use crate::{
     Arcs, Graph, Node,
-    queries::{self, Queries},
-    read::{MAX_NODES, Reader},
+    ends::End,
+    read::{
+        Reader,
+        queries::{self, Queries},
+    },
 };
 
-/// The cheapest path in a weighted directed graph.
+/// The cheapest path in a weighted graph.
 ///
-/// Input: the DIMACS shortest-path form, `p sp NODES ARCS` and then `a FROM TO WEIGHT` lines.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+/// Input: a line `FROM TO WEIGHT` for each edge; or the DIMACS shortest-path form, `p sp NODES ARCS`
+/// and then `a FROM TO WEIGHT` lines.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct GraphSpec {
-    /// The node at which paths begin.
-    #[schemars(range(min = 1, max = MAX_NODES))]
-    start: Node,
-    /// The node to reach. Without it: the last one.
-    #[schemars(range(min = 1, max = MAX_NODES))]
-    goal: Option<Node>,
+    /// The node at which paths begin. Without it: node 1, if the nodes are numbered from 1.
+    start: Option<End>,
+    /// The node to reach. Without it: the last one, if the nodes are numbered.
+    goal: Option<End>,
+    /// Whether an edge leads only from its first node to its second. A list of edges needs this if
+    /// the answer depends on it. DIMACS arcs lead one way unless it is false.
+    directed: Option<bool>,
     /// A DIMACS .p2p file, whose lines `q START GOAL` each make an instance of the input's graph.
     queries: Option<String>,
     #[serde(skip)]
     pairs: Queries,
 }
 
-impl Default for GraphSpec {
-    fn default() -> Self {
-        Self { start: 1, goal: None, queries: None, pairs: Vec::new() }
-    }
-}
-
 impl GraphSpec {
-    /// An instance for each graph, or for each query on each.
-    fn with_ends(&self, graphs: Reading<(usize, Graph)>) -> Reading<Graph> {
+    /// An instance for each graph that `reader` has found, or for each query on each.
+    fn instances(&self, reader: Reader) -> Reading<Graph> {
+        let (mut graphs, is_edge_list) = reader.finish();
         let mut instances = Vec::new();
-        for read in &graphs.instances {
-            let Ok((line, graph)) = read else {
-                instances.extend(read.clone().err().map(Err));
-                continue;
-            };
-            let is_query = self.queries.is_some();
-            let between = |names: [&str; 2], (start, goal)| {
-                let nodes = 1..=graph.nodes;
-                match names.iter().zip([start, goal]).find(|(_, node)| !nodes.contains(node)) {
-                    Some((name, node)) => {
-                        Err(format!("{name} is {node}, but the nodes are 1 to {}", graph.nodes))
-                    }
-                    None => Ok(Graph { start, goal, is_query, ..graph.clone() }),
+        for read in std::mem::take(&mut graphs.instances) {
+            let (line, graph) = match read {
+                Ok((line, graph)) if self.directed == Some(false) => (line, graph.undirected()),
+                Ok(read) => read,
+                Err(error) => {
+                    instances.push(Err(error));
+                    continue;
                 }
             };
-            let fail = |cause| InputError::new(*line, cause);
-            let Some(path) = &self.queries else {
-                let ends = (self.start, self.goal.unwrap_or(graph.nodes));
-                instances.push(between(["`puzzle.start`", "`puzzle.goal`"], ends).map_err(fail));
-                continue;
+            let undirected = (is_edge_list && self.directed.is_none()).then(|| graph.undirected());
+            let settled = |query: Result<Graph, String>| {
+                let query = query?;
+                undirected.iter().try_for_each(|it| query.refuse_if_direction_matters(it))?;
+                Ok(query)
             };
-            instances.extend(self.pairs.iter().map(|(number, pair)| {
-                let query = pair.clone().and_then(|ends| between(["the start", "the goal"], ends));
-                query.map_err(|cause| fail(format!("the query at {path}:{number}: {cause}")))
-            }));
+            let fail = |cause: String| InputError::new(line, cause);
+            instances.extend(
+                self.with_ends(&graph, is_edge_list)
+                    .into_iter()
+                    .map(|it| settled(it).map_err(fail)),
+            );
         }
         graphs.with_instances(instances)
+    }
+
+    /// `graph` with the start and the goal of the keys, or of each query.
+    fn with_ends(&self, graph: &Graph, is_edge_list: bool) -> Vec<Result<Graph, String>> {
+        let Some(path) = &self.queries else {
+            let end = |key: &str, given: &Option<End>, default: Option<Node>| match given {
+                Some(end) => graph.node(key, end),
+                None => {
+                    default.ok_or(format!("set {key}, since the nodes are not numbered from 1"))
+                }
+            };
+            let is_numbered = graph.names.is_none();
+            let has_one = || !is_edge_list || graph.arcs.all().any(|it| it.0 == 1 || it.1 == 1);
+            let first = (is_numbered && graph.first_node() == 1 && has_one()).then_some(1);
+            let ends = || {
+                let start = end("`puzzle.start`", &self.start, first)?;
+                let goal = end("`puzzle.goal`", &self.goal, is_numbered.then_some(graph.nodes))?;
+                Ok(Graph { start, goal, ..graph.clone() })
+            };
+            return vec![ends()];
+        };
+        let query = |pair: &Result<(Node, Node), String>| {
+            let (start, goal) = pair.clone()?;
+            let start = graph.node("the start", &End::Number(start))?;
+            let goal = graph.node("the goal", &End::Number(goal))?;
+            Ok(Graph { start, goal, is_query: true, ..graph.clone() })
+        };
+        let located = |(line, pair): &(usize, _)| {
+            query(pair).map_err(|cause: String| format!("the query at {path}:{line}: {cause}"))
+        };
+        self.pairs.iter().map(located).collect()
     }
 }
 
@@ -85,7 +110,7 @@ impl PuzzleSpec for GraphSpec {
 
     fn open(&mut self, files: &Files) -> Result<(), KeyError> {
         let Some(path) = &self.queries else { return Ok(()) };
-        if self.start != 1 || self.goal.is_some() {
+        if !matches!(self.start, None | Some(End::Number(1))) || self.goal.is_some() {
             return Err(KeyError::new("queries", "it replaces `start` and `goal`: remove those"));
         }
         self.pairs = queries::read(&files.text("queries")?).map_err(|error| {
@@ -94,16 +119,15 @@ impl PuzzleSpec for GraphSpec {
         Ok(())
     }
 
-    fn read(&self, text: &str) -> Result<Vec<Graph>, InputError> {
-        let mut reader = Reader::default();
-        raw_lines(text).for_each(|(number, line)| reader.take(number, line));
-        self.with_ends(reader.finish()?).into_instances()
+    fn read(&self, text: &str) -> Result<Reading<Graph>, InputError> {
+        self.load(&mut Source::new(text.as_bytes()))
     }
 
-    fn read_source(&self, source: &mut Source) -> Result<Reading<Graph>, InputError> {
+    /// A road map is too large to hold as text.
+    fn load(&self, source: &mut Source) -> Result<Reading<Graph>, InputError> {
         let mut reader = Reader::default();
         source.each_line(|number, line| reader.take(number, line))?;
-        Ok(self.with_ends(reader.finish()?))
+        Ok(self.instances(reader))
     }
 
     fn build(&self, graph: &Graph) -> AnyPuzzle {
@@ -114,13 +138,14 @@ impl PuzzleSpec for GraphSpec {
         let queries = graphs.iter().filter(|graph| graph.is_query).count();
         let mut graphs = graphs.to_vec();
         graphs.dedup_by(|one, other| one.is_query && Arc::ptr_eq(&one.arcs, &other.arcs));
-        let nodes = counted(graphs.iter().map(|graph| graph.nodes as usize).sum(), "node");
+        let nodes = counted(graphs.iter().map(|graph| graph.node_count()).sum(), "node");
         let arcs = counted(graphs.iter().map(|graph| graph.arcs.count()).sum(), "arc");
         let all = counted(graphs.len(), "graph");
         match graphs[..] {
             _ if queries == 1 => format!("1 query on {all}, {nodes}, {arcs}"),
             _ if queries > 1 => format!("{queries} queries on {all}, {nodes}, {arcs}"),
-            [Graph { start, goal, .. }] => {
+            [graph] => {
+                let (start, goal) = (graph.name(graph.start), graph.name(graph.goal));
                 format!("1 graph, {nodes}, {arcs}, from {start} to {goal}")
             }
             _ => format!("{all}, {nodes} and {arcs} in all"),
@@ -128,9 +153,11 @@ impl PuzzleSpec for GraphSpec {
     }
 
     fn details(&self, graph: &Graph) -> Details {
-        let mut details = Details::default();
+        let (nodes, arcs) =
+            (counted(graph.node_count(), "node"), counted(graph.arcs.count(), "arc"));
+        let mut details = Details::of_size(format!("{nodes}, {arcs}"));
         if graph.is_query {
-            details.fields = vec![("start", graph.start.into()), ("goal", graph.goal.into())];
+            details.fields.extend([("start", graph.start.into()), ("goal", graph.goal.into())]);
         }
         details
     }
@@ -138,6 +165,9 @@ impl PuzzleSpec for GraphSpec {
     fn write(&self, graph: &Graph) -> Option<String> {
         // The text of a graph does not say which query is meant.
         if graph.is_query {
+            return None;
+        }
+        if graph.names.is_some() || graph.first_node() == 0 {
             return None;
         }
         let header = format!("p sp {} {}\n", graph.nodes, graph.arcs.count());
@@ -153,22 +183,29 @@ impl PuzzleSpec for GraphSpec {
     /// A few nodes with cycles, free arcs and a small table, and not always a path.
     fn sample(&self, rng: &mut Rng) -> Option<Graph> {
         const MAX_SAMPLED: Node = 1000;
-        let nodes = rng.random_range(4..12).max(self.start).max(self.goal.unwrap_or_default());
+        let number = |end: &Option<End>| match end {
+            Some(End::Number(node @ 1..)) => Some(*node),
+            _ => None,
+        };
+        let (start, goal) = (number(&self.start).unwrap_or(1), number(&self.goal));
+        let nodes = rng.random_range(4..12).max(start).max(goal.unwrap_or_default());
         (nodes <= MAX_SAMPLED).then(|| {
-            let (start, goal) = (self.start, self.goal.unwrap_or(nodes));
+            let goal = goal.unwrap_or(nodes);
             let edge = |_| {
                 (rng.random_range(1..=nodes), rng.random_range(1..=nodes), rng.random_range(0..10))
             };
             let arcs = Arc::new(Arcs::new((0..3 * nodes).map(edge).collect()));
             let value = |node| (node, if node == goal { 0 } else { rng.random_range(0..4) });
-            Graph {
+            let graph = Graph {
                 arcs,
                 nodes,
                 start,
                 goal,
                 is_query: false,
+                names: None,
                 estimates: Arc::new((1..=nodes).map(value).collect()),
-            }
+            };
+            if self.directed == Some(false) { graph.undirected() } else { graph }
         })
     }
 }

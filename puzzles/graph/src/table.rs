@@ -6,8 +6,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use statewalk_core::{
     Cost, Guarantee, Heuristic, INFINITE,
-    plugin::{HeuristicSpec, Setup, SetupError, input::counted},
+    plugin::{HeuristicSpec, Setup, SetupError},
 };
+use statewalk_input::counted;
 
 use crate::{Arcs, Graph, Node};
 
@@ -74,7 +75,7 @@ impl Heuristic<Graph> for Table {
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct TableSpec {
-    /// The values of all nodes, from node 1 on, in place of the file's.
+    /// The values of all nodes, from the first on, in place of the file's.
     values: Option<Vec<Cost>>,
 }
 
@@ -84,13 +85,14 @@ impl HeuristicSpec<Graph> for TableSpec {
     fn build(&self, graph: &Graph, _: &Setup) -> Result<Table, SetupError> {
         match &self.values {
             None => Ok(Table::of(graph)),
-            Some(values) if values.len() == graph.nodes as usize => {
-                Ok(Table::new(graph, Arc::new((1..).zip(values.iter().copied()).collect())))
-            }
+            Some(values) if values.len() == graph.node_count() => Ok(Table::new(
+                graph,
+                Arc::new((graph.first_node()..).zip(values.iter().copied()).collect()),
+            )),
             Some(values) => Err(SetupError::Unfit(format!(
                 "`values` has {}, but the graph has {}",
                 counted(values.len(), "number"),
-                counted(graph.nodes as usize, "node")
+                counted(graph.node_count(), "node")
             ))),
         }
     }

@@ -6,12 +6,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use statewalk_core::{
     Puzzle, Rng, Solvability,
-    plugin::{
-        AnyPuzzle, Details, Files, InputError, KeyError, PuzzleSpec,
-        input::{Reading, Source, counted},
-    },
+    plugin::{AnyPuzzle, Details, Files, InputError, KeyError, PuzzleSpec},
     rand::RngExt,
 };
+use statewalk_input::{Reading, Source, counted, quoted};
 
 use crate::{
     Connect, Grid, Map,
@@ -21,11 +19,12 @@ use crate::{
 
 /// Paths on a grid map.
 ///
-/// Input: a Moving AI .scen file, whose maps lie beside it; or a .map file, with `start` and `goal`.
+/// Input: a Moving AI .scen file, which names its maps; or with `start` and `goal`, a .map file, a
+/// matrix of 0 and 1, or a maze drawn with `#`.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct GridSpec {
-    /// The path of a .map file for all queries, in place of those that the scenario names.
+    /// The path of a map, in place of the one that the scenario names.
     map: Option<String>,
     /// Where the path begins on a map without queries, as `[x, y]` from `[0, 0]` at the top left.
     start: Option<[usize; 2]>,
@@ -34,6 +33,9 @@ pub struct GridSpec {
     /// The neighbours of a cell: 8, where a diagonal step has the value √2 and cuts no corner, or 4.
     #[schemars(range(min = 4, max = 8))]
     connect: u8,
+    /// The number that stands for an obstacle in a matrix of 0 and 1.
+    #[schemars(range(max = 1))]
+    wall: u8,
     /// The side of the maps that `generate` makes, a quarter of whose cells are obstacles.
     #[schemars(range(min = 2, max = MAX_SIDE))]
     size: usize,
@@ -43,7 +45,7 @@ pub struct GridSpec {
 
 impl Default for GridSpec {
     fn default() -> Self {
-        Self { map: None, start: None, goal: None, connect: 8, size: 32, opened: None }
+        Self { map: None, start: None, goal: None, connect: 8, wall: 1, size: 32, opened: None }
     }
 }
 
@@ -72,13 +74,21 @@ impl Query {
     }
 }
 
-/// The one map in the text of a .map file.
-fn only_map(text: &str) -> Result<Arc<Map>, String> {
-    let items = read::items(text).and_then(Reading::into_instances).map_err(|it| it.to_string())?;
-    match <[_; 1]>::try_from(items) {
-        Ok([(_, Item::Map(map))]) => Ok(Arc::new(map)),
-        _ => Err("it must hold one map, and nothing else".to_owned()),
-    }
+/// What a query calls the map that stands above it.
+const ABOVE: &str = "-";
+
+/// The maps that the queries of one input name.
+struct Maps<'a> {
+    neighbours: &'a Files<'a>,
+    /// The last one that stood in the input itself.
+    above: Option<Arc<Map>>,
+    named: HashMap<String, Result<Arc<Map>, String>>,
+    /// Whether the queries name more than one.
+    are_several: bool,
+}
+
+fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
 
 impl GridSpec {
@@ -86,32 +96,46 @@ impl GridSpec {
         if self.connect == 4 { Connect::Four } else { Connect::Eight }
     }
 
-    fn reading(&self, text: &str, neighbours: &Files) -> Result<Reading<Query>, InputError> {
-        let mut reading = read::items(text)?;
-        let mut items = std::mem::take(&mut reading.instances).into_iter().peekable();
-        let (mut queries, mut above, mut named) = (Vec::new(), None, HashMap::new());
+    /// The one map in the text of a file.
+    fn only_map(&self, text: &str) -> Result<Arc<Map>, String> {
+        let items = read::items(text, self.wall).and_then(Reading::into_instances);
+        match <[_; 1]>::try_from(items.map_err(|it| it.to_string())?) {
+            Ok([(_, Item::Map(map, _))]) => Ok(Arc::new(map)),
+            _ => Err("it must hold one map, and nothing else".to_owned()),
+        }
+    }
+
+    fn queries(&self, text: &str, neighbours: &Files) -> Result<Reading<Query>, InputError> {
+        let mut reading = read::items(text, self.wall)?;
+        let items = std::mem::take(&mut reading.instances);
+        let mut names = items.iter().flatten().filter_map(|(_, item)| match item {
+            Item::Row(row) => Some(&row.map),
+            Item::Map(..) => None,
+        });
+        let are_several = names.next().is_some_and(|first| names.any(|name| name != first));
+        let mut maps = Maps { neighbours, above: None, named: HashMap::new(), are_several };
+        let (mut items, mut queries) = (items.into_iter().peekable(), Vec::new());
         while let Some(item) = items.next() {
             let (line, query) = match item {
                 Err(error) => (error.line, Err(error.message)),
-                Ok((line, Item::Map(map))) => {
-                    let map = above.insert(Arc::new(map));
-                    if !matches!(items.peek(), None | Some(Ok((_, Item::Map(_))))) {
+                Ok((line, Item::Map(map, ends))) => {
+                    let map = maps.above.insert(Arc::new(map));
+                    let has_queries = matches!(items.peek(), Some(Ok((_, Item::Row(_)))));
+                    if has_queries
+                        || matches!(items.peek(), Some(Err(_)))
+                            && self.start.is_none()
+                            && ends.is_none()
+                    {
                         continue;
                     }
-                    (line, self.query_of_keys(map))
+                    (line, self.query_on(map, ends))
                 }
                 Ok((line, Item::Row(row))) => {
                     if self.start.is_some() {
                         reading.note(line, "`puzzle.start` and `puzzle.goal` have no effect on a scenario's queries");
                     }
-                    let map = match self.opened.as_ref().or(above.as_ref()) {
-                        Some(map) => Ok(map.clone()),
-                        None => named
-                            .entry(row.map.clone())
-                            .or_insert_with(|| named_map(&row.map, neighbours))
-                            .clone(),
-                    };
-                    let has_map = self.opened.is_none() && above.is_some();
+                    let has_map = self.opened.is_none() && row.map == ABOVE;
+                    let map = self.map_of(&row.map, &mut maps);
                     (line, map.and_then(|map| self.query(&map, &row, has_map)))
                 }
             };
@@ -120,8 +144,44 @@ impl GridSpec {
         Ok(reading.with_instances(queries))
     }
 
-    fn query_of_keys(&self, map: &Arc<Map>) -> Result<Query, String> {
-        let (start, goal) = self.start.zip(self.goal).ok_or(
+    /// The map that a query calls `path`.
+    fn map_of(&self, path: &str, maps: &mut Maps) -> Result<Arc<Map>, String> {
+        if let Some((map, key)) = self.opened.as_ref().zip(self.map.as_ref()) {
+            let is_meant = !maps.are_several || file_name(path) == file_name(key);
+            let cause = || {
+                format!(
+                    "this query is for {}, but `puzzle.map` stands for only one of the scenario's maps",
+                    quoted(path)
+                )
+            };
+            return is_meant.then(|| map.clone()).ok_or_else(cause);
+        }
+        if path == ABOVE {
+            return maps
+                .above
+                .clone()
+                .ok_or("no map stands above this query: set `puzzle.map`".to_owned());
+        }
+        let read = || {
+            let advice = match maps.above {
+                Some(_) => "for the map above, write `-` in place of the name, or set `puzzle.map`",
+                None => "put the map beside the scenario, or set `puzzle.map`",
+            };
+            let text =
+                maps.neighbours.text(path).or_else(|_| maps.neighbours.text(file_name(path)));
+            let text = text.map_err(|error| format!("{error}: {advice}"))?;
+            self.only_map(&text).map_err(|cause| format!("{path}: {cause}"))
+        };
+        if !maps.named.contains_key(path) {
+            let map = read();
+            maps.named.insert(path.to_owned(), map);
+        }
+        maps.named[path].clone()
+    }
+
+    /// The query of the keys, or else that between the `ends` that are drawn on the map.
+    fn query_on(&self, map: &Arc<Map>, ends: Option<[[usize; 2]; 2]>) -> Result<Query, String> {
+        let [start, goal] = self.start.zip(self.goal).map(Into::into).or(ends).ok_or(
             "this map has no query: give its .scen file, or add --set puzzle.start=[x,y] --set puzzle.goal=[x,y]",
         )?;
         Grid::new(map, self.connect(), start, goal).map(Query::of)
@@ -161,25 +221,20 @@ impl GridSpec {
     }
 }
 
-fn named_map(name: &str, neighbours: &Files) -> Result<Arc<Map>, String> {
-    let advice = "put the map beside the scenario, or set `puzzle.map`";
-    let text = neighbours.text(name).map_err(|error| format!("{error}: {advice}"))?;
-    only_map(&text).map_err(|cause| format!("{name}: {cause}"))
-}
-
 impl PuzzleSpec for GridSpec {
     const KIND: &'static str = "grid";
     const BOUND: &'static str = "octile";
     type Instance = Query;
     type Puzzles = (Grid,);
 
-    fn read(&self, text: &str) -> Result<Vec<Query>, InputError> {
-        self.read_source(&mut Source::new(text.as_bytes()))?.into_instances()
+    fn read(&self, text: &str) -> Result<Reading<Query>, InputError> {
+        self.load(&mut Source::new(text.as_bytes()))
     }
 
-    fn read_source(&self, source: &mut Source) -> Result<Reading<Query>, InputError> {
+    /// A scenario names its maps.
+    fn load(&self, source: &mut Source) -> Result<Reading<Query>, InputError> {
         let (text, neighbours) = source.text_and_neighbours()?;
-        self.reading(text, neighbours)
+        self.queries(text, neighbours)
     }
 
     fn build(&self, query: &Query) -> AnyPuzzle {
@@ -189,7 +244,7 @@ impl PuzzleSpec for GridSpec {
     fn open(&mut self, files: &Files) -> Result<(), KeyError> {
         if self.map.is_some() {
             self.opened =
-                Some(only_map(&files.text("map")?).map_err(|it| KeyError::new("map", it))?);
+                Some(self.only_map(&files.text("map")?).map_err(|it| KeyError::new("map", it))?);
         }
         Ok(())
     }
@@ -214,7 +269,8 @@ impl PuzzleSpec for GridSpec {
     }
 
     fn details(&self, query: &Query) -> Details {
-        let mut details = Details::default();
+        let map = &query.grid.map;
+        let mut details = Details::of_size(format!("{}x{}", map.width, map.height));
         details.fields.extend(query.bucket.map(|bucket| ("bucket", bucket.into())));
         if let Some((length, tolerance)) = query.stated {
             details.fields.extend([

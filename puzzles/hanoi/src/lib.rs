@@ -12,6 +12,7 @@
 
 mod capabilities;
 mod notation;
+mod read;
 mod rules;
 mod spec;
 

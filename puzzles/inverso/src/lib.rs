@@ -9,8 +9,9 @@ mod spec;
 pub use spec::InversoSpec;
 use statewalk_core::{
     Cost, Heuristic, Puzzle, Solvability,
-    plugin::{Cell, Draw, EngineSet, Notation, Picture, Registry, input::cells},
+    plugin::{Cell, Draw, EngineSet, Notation, Picture, Registry},
 };
+use statewalk_input::cells;
 
 /// Adds the puzzle `inverso` and its heuristic.
 pub fn register<E: EngineSet>(registry: &mut Registry<E>) {

@@ -1,21 +1,18 @@
 //! What a field and a board are, for the shared reader.
 
-use statewalk_core::plugin::{
-    InputError,
-    input::{Grid, GridFormat, Layout, Reading, Row, counted, quoted, read_grids},
-};
+use statewalk_core::plugin::InputError;
+use statewalk_input::{Grid, GridFormat, Layout, Reading, Row, counted, quoted, read_grids};
 
 /// Boards as grids or lines, or else as the judge has them: one stream of letters.
 pub(crate) fn boards(text: &str) -> Result<Reading<u16>, InputError> {
-    let is_whole = |reading: &Reading<u16>| reading.instances.iter().all(Result::is_ok);
     let shaped = read_grids(text, &Reader { is_stream: false });
-    if shaped.as_ref().is_ok_and(is_whole) {
+    if shaped.as_ref().is_ok_and(Reading::is_faultless) {
         return shaped;
     }
     // A stream with a letter missing has no place at which to go on.
     let stream = read_grids(text, &Reader { is_stream: true });
     let has_boards = shaped.as_ref().is_ok_and(|it| it.instances.iter().any(Result::is_ok));
-    if stream.as_ref().is_ok_and(is_whole) || !has_boards { stream } else { shaped }
+    if stream.as_ref().is_ok_and(Reading::is_faultless) || !has_boards { stream } else { shaped }
 }
 
 struct Reader {

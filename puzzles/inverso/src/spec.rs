@@ -4,12 +4,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use statewalk_core::{
     Rng,
-    plugin::{
-        AnyPuzzle, InputError, PuzzleSpec,
-        input::{Reading, Source, counted},
-    },
+    plugin::{AnyPuzzle, Details, InputError, PuzzleSpec},
     rand::RngExt,
 };
+use statewalk_input::{Reading, counted};
 
 use crate::{Inverso, read};
 
@@ -35,12 +33,8 @@ impl PuzzleSpec for InversoSpec {
     type Instance = u16;
     type Puzzles = (Inverso,);
 
-    fn read(&self, text: &str) -> Result<Vec<u16>, InputError> {
-        read::boards(text)?.into_instances()
-    }
-
-    fn read_source(&self, source: &mut Source) -> Result<Reading<u16>, InputError> {
-        read::boards(source.text()?)
+    fn read(&self, text: &str) -> Result<Reading<u16>, InputError> {
+        read::boards(text)
     }
 
     fn build(&self, &black: &u16) -> AnyPuzzle {
@@ -49,6 +43,10 @@ impl PuzzleSpec for InversoSpec {
 
     fn describe(&self, boards: &[&u16]) -> String {
         counted(boards.len(), "board")
+    }
+
+    fn details(&self, _: &u16) -> Details {
+        Details::of_size("3x3".to_owned())
     }
 
     fn write(&self, black: &u16) -> Option<String> {

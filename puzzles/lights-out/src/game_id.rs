@@ -1,6 +1,6 @@
 //! Game IDs of Flip: `WxH:matrix,grid`, both parts in hex with the first cell in the highest bit.
 
-use statewalk_core::plugin::input::{Game, cells, counted, quoted};
+use statewalk_input::{Game, cells, counted, quoted};
 
 use crate::{
     Board,

@@ -1,9 +1,7 @@
 //! What a light and a board are, for the shared reader.
 
-use statewalk_core::plugin::{
-    InputError,
-    input::{Game, Grid, GridFormat, Layout, Lines, cells, quoted, raw_lines},
-};
+use statewalk_core::plugin::InputError;
+use statewalk_input::{Game, Grid, GridFormat, Layout, cells, numbers, quoted, raw_lines};
 
 use crate::{
     Board,
@@ -20,27 +18,23 @@ pub(crate) struct Symbols<'a> {
 }
 
 impl<'a> Symbols<'a> {
-    /// With a symbol for on, the one for off is the commonest other in the rows of `text`.
+    /// With a symbol for on, the one for off is the other in the first row of `text` that has both,
+    /// or else the only one in the first row that has one.
     pub(crate) fn new(on: Option<&'a str>, text: &'a str) -> Self {
         let Some(on) = on else { return Self::default() };
-        // Rows that have both symbols count before all others.
-        let mut votes: Vec<(&str, (usize, usize))> = Vec::new();
-        for (_, line) in raw_lines(text).take(10_000) {
+        let is_header = |line: &str| {
+            numbers::<u16>(line).is_ok_and(|it| it.len() < 3 && line.len() < 3 * it.len())
+        };
+        let other_symbol = |(_, line): (usize, &'a str)| {
             let is_packed = on.chars().nth(1).is_none() && !cells(line).any(|word| word == on);
             let symbols = cells(line).flat_map(|word| word.split_inclusive(move |_| is_packed));
-            let others = symbols.clone().filter(|&symbol| symbol != on);
-            let Some(other) = others.clone().next() else { continue };
-            if others.clone().all(|symbol| symbol == other) {
-                let count = others.count();
-                let place = votes.iter().position(|vote| vote.0 == other).unwrap_or_else(|| {
-                    votes.push((other, (0, 0)));
-                    votes.len() - 1
-                });
-                votes[place].1.0 += if symbols.count() > count { count } else { 0 };
-                votes[place].1.1 += count;
-            }
-        }
-        let off = votes.iter().rev().max_by_key(|vote| vote.1).map(|vote| vote.0);
+            let mut others = symbols.clone().filter(|&symbol| symbol != on);
+            let other = others.next().filter(|&first| others.all(|symbol| symbol == first))?;
+            Some((other, { symbols }.any(|symbol| symbol == on), is_header(line)))
+        };
+        // A line that may be a size or a count is asked last.
+        let rows = raw_lines(text).filter_map(other_symbol);
+        let off = rows.min_by_key(|&(_, has_on, is_header)| (is_header, !has_on)).map(|row| row.0);
         Self {
             on: Some(on),
             off: off.filter(|off| !off.eq_ignore_ascii_case(on) || text.contains(on)),
@@ -85,9 +79,7 @@ impl GridFormat for Reader<'_> {
 
     fn layout(&self) -> Layout {
         let mut layout = Layout::up_to(MAX_CELLS, MAX_CELLS);
-        (layout.width, layout.height, layout.mixes_heights) = (self.width, self.height, true);
-        layout.usual =
-            |height, width| (height == width && height * width <= MAX_CELLS).then_some(Lines::Rows);
+        (layout.width, layout.height) = (self.width, self.height);
         layout
     }
 

@@ -6,12 +6,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use statewalk_core::{
     Rng,
-    plugin::{
-        AnyPuzzle, InputError, KeyError, PuzzleSpec,
-        input::{Reading, Source, cells, counted, read_grids},
-    },
+    plugin::{AnyPuzzle, Details, InputError, KeyError, PuzzleSpec},
     rand::RngExt,
 };
+use statewalk_input::{Reading, cells, counted, read_grids, size_line};
 
 use crate::{
     Board, LightsOut,
@@ -67,17 +65,6 @@ impl LightsOutSpec {
             Symbol::Text(text) => text.clone(),
             Symbol::Digit(digit) => digit.to_string(),
         })
-    }
-
-    fn reading(&self, text: &str) -> Result<Reading<Board>, InputError> {
-        let wiring = self.wiring().map_err(|why| InputError::new(1, why))?;
-        let (Self { width, height, goal, .. }, on) = (self, self.on());
-        let symbols = Symbols::new(on.as_deref(), text);
-        let reader = Reader { width: *width, height: *height, wiring, goal: *goal, symbols };
-        Ok(read_grids(text, &reader)?.and_then(|(line, board)| match self.conflict(&board) {
-            Some(conflict) => Err(InputError::new(line, conflict)),
-            None => Ok(board),
-        }))
     }
 
     fn wiring(&self) -> Result<Wiring, String> {
@@ -172,7 +159,8 @@ pub(crate) fn text(board: &Board, on: Option<String>) -> String {
     let (off, separator) = (if on == "0" { "1" } else { "0" }, if on.len() > 1 { " " } else { "" });
     let symbols: Vec<&str> =
         (0..count).map(|it| if lit.contains(it) { &on } else { off }).collect();
-    symbols.chunks(*width).map(|row| row.join(separator) + "\n").collect::<String>() + "\n"
+    let rows = symbols.chunks(*width).map(|row| row.join(separator) + "\n");
+    size_line(*width, *height).into_iter().chain(rows).collect::<String>() + "\n"
 }
 
 impl PuzzleSpec for LightsOutSpec {
@@ -182,12 +170,15 @@ impl PuzzleSpec for LightsOutSpec {
     type Instance = Board;
     type Puzzles = (LightsOut<1>, LightsOut<MAX_WORDS>);
 
-    fn read(&self, text: &str) -> Result<Vec<Board>, InputError> {
-        self.reading(text)?.into_instances()
-    }
-
-    fn read_source(&self, source: &mut Source) -> Result<Reading<Board>, InputError> {
-        self.reading(source.text()?)
+    fn read(&self, text: &str) -> Result<Reading<Board>, InputError> {
+        let wiring = self.wiring().map_err(|why| InputError::new(1, why))?;
+        let (Self { width, height, goal, .. }, on) = (self, self.on());
+        let symbols = Symbols::new(on.as_deref(), text);
+        let reader = Reader { width: *width, height: *height, wiring, goal: *goal, symbols };
+        Ok(read_grids(text, &reader)?.and_then(|(line, board)| match self.conflict(&board) {
+            Some(conflict) => Err(InputError::new(line, conflict)),
+            None => Ok(board),
+        }))
     }
 
     fn build(&self, board: &Board) -> AnyPuzzle {
@@ -228,6 +219,10 @@ impl PuzzleSpec for LightsOutSpec {
             .chain(wirings.into_iter().map(String::from))
             .collect::<Vec<_>>()
             .join(", ")
+    }
+
+    fn details(&self, board: &Board) -> Details {
+        Details::of_size(format!("{}x{}", board.width, board.height))
     }
 
     fn write(&self, board: &Board) -> Option<String> {

@@ -11,6 +11,7 @@
 //! ```
 
 mod gap;
+mod read;
 mod rules;
 mod spec;
 

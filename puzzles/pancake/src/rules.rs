@@ -202,7 +202,7 @@ impl Notation for Pancakes {
     }
 
     fn read_answer(&self, line: &str) -> Result<Vec<u8>, String> {
-        statewalk_core::plugin::input::numbers(line)
+        statewalk_input::numbers(line)
     }
 }
 

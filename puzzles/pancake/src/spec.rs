@@ -1,23 +1,19 @@
-//! The `[puzzle]` table, and the file format.
-
-use std::collections::HashMap;
+//! The `[puzzle]` table.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 use statewalk_core::{
     Rng,
-    plugin::{
-        AnyPuzzle, InputError, Notation, PuzzleSpec,
-        input::{self, Reading, Source, counted},
-    },
+    plugin::{AnyPuzzle, Details, InputError, Notation, PuzzleSpec},
     rand::{RngExt, seq::SliceRandom},
 };
+use statewalk_input::{Reading, counted};
 
-use crate::{MAX_SIZE, Pancakes};
+use crate::{MAX_SIZE, Pancakes, read};
 
 /// The pancake puzzle: sort a stack, smallest on top, by turning over its top part.
 ///
-/// Input: a line for each stack, top first, numbered from 0 or from 1.
+/// Input: a line for each stack, top first. Any distinct numbers will do as sizes.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct PancakeSpec {
@@ -25,40 +21,6 @@ pub struct PancakeSpec {
     /// without input counts those of 8.
     #[schemars(range(min = 2, max = MAX_SIZE))]
     size: Option<usize>,
-}
-
-impl PancakeSpec {
-    fn reading(&self, text: &str) -> Reading<Pancakes> {
-        let is_number = |cell: &str| cell.parse::<usize>().is_ok();
-        let mut reading =
-            input::read_lines(text, is_number, |line| match (input::numbers(line)?, self.size) {
-                (numbers, _) if numbers.len() == 1 => Err(ALONE.to_owned()),
-                (numbers, Some(size)) if numbers.len() != size => Err(format!(
-                    "this stack has {}, but `puzzle.size` is {size}",
-                    counted(numbers.len(), "pancake")
-                )),
-                (numbers, _) => Pancakes::new(&numbers),
-            });
-        drop_headers(text, &mut reading.instances);
-        reading
-    }
-}
-
-const ALONE: &str =
-    "a number alone is no stack, and this is no count of the stacks nor the size of the next";
-
-/// Takes out the count of the stacks at the top, and the size above a stack.
-fn drop_headers(text: &str, lines: &mut Vec<Result<Pancakes, InputError>>) {
-    let numbers: HashMap<_, usize> =
-        input::lines(text).filter_map(|(at, it)| Some((at, it.parse().ok()?))).collect();
-    let number = |line: &Result<_, InputError>| numbers.get(&line.as_ref().err()?.line).copied();
-    let stacks = lines.iter().filter(|line| number(line).is_none()).count();
-    let next_size = |place: usize| Some(lines.get(place + 1)?.as_ref().ok()?.size);
-    let is_header = |(place, line)| {
-        number(line).is_some_and(|it| place == 0 && it == stacks || Some(it) == next_size(place))
-    };
-    let mut are_headers = Vec::from_iter(lines.iter().enumerate().map(is_header)).into_iter();
-    lines.retain(|_| are_headers.next() == Some(false));
 }
 
 fn random(size: usize, rng: &mut Rng) -> Option<Pancakes> {
@@ -73,12 +35,8 @@ impl PuzzleSpec for PancakeSpec {
     type Instance = Pancakes;
     type Puzzles = (Pancakes,);
 
-    fn read(&self, text: &str) -> Result<Vec<Pancakes>, InputError> {
-        self.reading(text).into_instances()
-    }
-
-    fn read_source(&self, source: &mut Source) -> Result<Reading<Pancakes>, InputError> {
-        Ok(self.reading(source.text()?))
+    fn read(&self, text: &str) -> Result<Reading<Pancakes>, InputError> {
+        read::stacks(text, self.size)
     }
 
     fn build(&self, pancakes: &Pancakes) -> AnyPuzzle {
@@ -92,6 +50,10 @@ impl PuzzleSpec for PancakeSpec {
             (_, size) => counted(size, "pancake"),
         };
         format!("{}, {sizes}", counted(all.len(), "stack"))
+    }
+
+    fn details(&self, pancakes: &Pancakes) -> Details {
+        Details::of_size(counted(pancakes.size, "pancake"))
     }
 
     fn write(&self, pancakes: &Pancakes) -> Option<String> {

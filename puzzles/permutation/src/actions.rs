@@ -7,7 +7,8 @@ use std::{
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use statewalk_core::plugin::{KeyError, input::quoted};
+use statewalk_core::plugin::KeyError;
+use statewalk_input::quoted;
 
 use crate::{
     algorithm::Step,

@@ -2,7 +2,7 @@
 //!
 //! The notation is that of cubing.js, with the further forms that people type.
 
-use statewalk_core::plugin::input::{lines, quoted};
+use statewalk_input::{lines, quoted};
 
 use crate::names::{Names, PRIMES};
 

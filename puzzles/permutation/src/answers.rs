@@ -1,6 +1,6 @@
 //! Turns an answer, which may have rotations, slices and wide turns, into the moves in use.
 
-use statewalk_core::plugin::input::quoted;
+use statewalk_input::quoted;
 
 use crate::{
     actions::power_name,

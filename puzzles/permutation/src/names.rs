@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use statewalk_core::plugin::input::quoted;
+use statewalk_input::quoted;
 
 pub(crate) const PRIMES: [char; 5] = ['\'', '’', '′', '‘', '´'];
 

@@ -6,12 +6,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use statewalk_core::{
     Rng,
-    plugin::{
-        AnyPuzzle, Details, Files, InputError, KeyError, PuzzleSpec,
-        input::{Reading, Source, counted},
-    },
+    plugin::{AnyPuzzle, Details, Files, InputError, KeyError, PuzzleSpec},
     rand::RngExt,
 };
+use statewalk_input::{Reading, counted};
 
 use crate::{
     Large, Scrambled, Small,
@@ -120,12 +118,8 @@ impl PuzzleSpec for PermutationSpec {
         Ok(())
     }
 
-    fn read(&self, text: &str) -> Result<Vec<Position>, InputError> {
-        input::read(&self.model().definition, text).into_instances()
-    }
-
-    fn read_source(&self, source: &mut Source) -> Result<Reading<Position>, InputError> {
-        Ok(input::read(&self.model().definition, source.text()?))
+    fn read(&self, text: &str) -> Result<Reading<Position>, InputError> {
+        Ok(input::read(&self.model().definition, text))
     }
 
     fn build(&self, position: &Position) -> AnyPuzzle {

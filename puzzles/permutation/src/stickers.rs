@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use statewalk_core::plugin::input::{counted, quoted};
+use statewalk_input::{counted, quoted};
 
 use crate::permutation::Permutation;
 

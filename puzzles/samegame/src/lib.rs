@@ -4,7 +4,7 @@
 //! use statewalk_core::{Solver, Zero, engines::AStar, plugin::PuzzleSpec};
 //! use statewalk_samegame::{SameGameSpec, Small};
 //!
-//! let board = SameGameSpec::default().read("1 2 1\n1 2 1\n")?.remove(0);
+//! let board = SameGameSpec::default().read("1 2 1\n1 2 1\n")?.into_instances()?.remove(0);
 //! let puzzle = Small::new(&board, true).expect("it fits");
 //! assert_eq!(Solver::new().solve(&puzzle, &AStar::default(), &Zero)?.value, Some(1004.0));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
@@ -14,6 +14,7 @@ mod board;
 mod cells;
 mod notation;
 mod ranking;
+mod read;
 mod rules;
 mod spec;
 

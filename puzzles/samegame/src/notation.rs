@@ -2,11 +2,9 @@
 
 use statewalk_core::{
     Puzzle,
-    plugin::{
-        Cell, Draw, Notation, Picture,
-        input::{cells, quoted},
-    },
+    plugin::{Cell, Draw, Notation, Picture},
 };
+use statewalk_input::{cells, quoted};
 
 use crate::{Board, Group, Position, SameGame};
 

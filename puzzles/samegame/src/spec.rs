@@ -6,14 +6,12 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use statewalk_core::{
     Rng,
-    plugin::{
-        AnyPuzzle, InputError, PuzzleSpec,
-        input::{Reading, Source, counted, read_grids},
-    },
+    plugin::{AnyPuzzle, Details, InputError, PuzzleSpec},
     rand::RngExt,
 };
+use statewalk_input::{Reading, counted, read_grids};
 
-use crate::{Board, Large, MAX_COLOURS, MAX_SIDE, Small, board::Reader};
+use crate::{Board, Large, MAX_COLOURS, MAX_SIDE, Small, read::Reader};
 
 /// SameGame: removing a group of n cells of one colour scores (n − 2)², and an empty board 1,000.
 ///
@@ -40,12 +38,6 @@ impl Default for SameGameSpec {
     }
 }
 
-impl SameGameSpec {
-    fn reading(&self, text: &str) -> Result<Reading<Board>, InputError> {
-        read_grids(text, &Reader { width: self.width, height: self.height })
-    }
-}
-
 pub(crate) fn random(width: usize, height: usize, colours: u32, rng: &mut Rng) -> Option<Board> {
     let cell = |_| Some(char::from_digit(rng.random_range(0..colours), 16)?.to_ascii_uppercase());
     Board::new(width, &(0..width * height).map(cell).collect::<Option<Vec<_>>>()?).ok()
@@ -57,12 +49,8 @@ impl PuzzleSpec for SameGameSpec {
     type Instance = Board;
     type Puzzles = (Small, Large);
 
-    fn read(&self, text: &str) -> Result<Vec<Board>, InputError> {
-        self.reading(text)?.into_instances()
-    }
-
-    fn read_source(&self, source: &mut Source) -> Result<Reading<Board>, InputError> {
-        self.reading(source.text()?)
+    fn read(&self, text: &str) -> Result<Reading<Board>, InputError> {
+        read_grids(text, &Reader { width: self.width, height: self.height })
     }
 
     fn build(&self, board: &Board) -> AnyPuzzle {
@@ -81,6 +69,10 @@ impl PuzzleSpec for SameGameSpec {
         let most = counted(colours.last().copied().unwrap_or(0), "colour");
         let range = if colours.len() > 1 { "up to " } else { "" };
         format!("{}, {sizes}, {range}{most}", counted(boards.len(), "board"))
+    }
+
+    fn details(&self, board: &Board) -> Details {
+        Details::of_size(format!("{}x{}", board.width, board.height()))
     }
 
     fn write(&self, board: &Board) -> Option<String> {

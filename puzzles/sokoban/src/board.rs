@@ -1,6 +1,7 @@
 //! A level from its rows, and back.
 
-use statewalk_core::plugin::{InputError, input::counted};
+use statewalk_core::plugin::InputError;
+use statewalk_input::counted;
 
 use crate::{
     Level,

@@ -2,13 +2,8 @@
 
 use std::collections::VecDeque;
 
-use statewalk_core::{
-    Puzzle,
-    plugin::{
-        Notation,
-        input::{cells, quoted},
-    },
-};
+use statewalk_core::{Puzzle, plugin::Notation};
+use statewalk_input::{cells, quoted};
 
 use crate::{
     Position, Push, Sokoban,

@@ -1,6 +1,7 @@
 //! Which lines of a collection are rows of a board.
 
-use statewalk_core::plugin::{InputError, input::quoted};
+use statewalk_core::plugin::InputError;
+use statewalk_input::quoted;
 
 use crate::{
     level::MAX_SIDE,

@@ -4,10 +4,8 @@ use quick_xml::{
     Reader, XmlVersion,
     events::{BytesStart, Event},
 };
-use statewalk_core::plugin::{
-    InputError,
-    input::{Reading, counted},
-};
+use statewalk_core::plugin::InputError;
+use statewalk_input::{Reading, counted};
 
 use crate::{
     Level,

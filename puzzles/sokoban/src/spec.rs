@@ -4,11 +4,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use statewalk_core::{
     Rng,
-    plugin::{
-        AnyPuzzle, Cell, Details, Draw, InputError, Picture, PuzzleSpec,
-        input::{Reading, Source, counted},
-    },
+    plugin::{AnyPuzzle, Cell, Details, Draw, InputError, Picture, PuzzleSpec},
 };
+use statewalk_input::{Reading, counted};
 
 use crate::{Level, Position, Sokoban, board, sample::sample, slc, xsb};
 
@@ -25,12 +23,8 @@ impl PuzzleSpec for SokobanSpec {
     type Instance = Level;
     type Puzzles = (Sokoban,);
 
-    fn read(&self, text: &str) -> Result<Vec<Level>, InputError> {
-        levels(text)?.into_instances()
-    }
-
-    fn read_source(&self, source: &mut Source) -> Result<Reading<Level>, InputError> {
-        levels(source.text()?)
+    fn read(&self, text: &str) -> Result<Reading<Level>, InputError> {
+        if slc::is_slc(text) { slc::read(text) } else { xsb::read(text) }
     }
 
     fn build(&self, level: &Level) -> AnyPuzzle {
@@ -49,7 +43,7 @@ impl PuzzleSpec for SokobanSpec {
     }
 
     fn details(&self, level: &Level) -> Details {
-        let mut details = Details::default();
+        let mut details = Details::of_size(format!("{}x{}", level.width, level.height()));
         details.fields.extend(level.title.as_deref().map(|title| ("title", title.into())));
         details
     }
@@ -61,10 +55,6 @@ impl PuzzleSpec for SokobanSpec {
     fn sample(&self, rng: &mut Rng) -> Option<Level> {
         Some(sample(rng))
     }
-}
-
-fn levels(text: &str) -> Result<Reading<Level>, InputError> {
-    if slc::is_slc(text) { slc::read(text) } else { xsb::read(text) }
 }
 
 impl Draw for Sokoban {

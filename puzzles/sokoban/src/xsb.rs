@@ -1,9 +1,7 @@
 //! Collections of levels in the XSB format.
 
-use statewalk_core::plugin::{
-    InputError,
-    input::{Reading, raw_lines},
-};
+use statewalk_core::plugin::InputError;
+use statewalk_input::{Reading, raw_lines};
 
 use crate::{
     Level,

@@ -4,7 +4,7 @@ use std::fmt;
 
 use statewalk_core::{
     Backward, Packing, Pieces, Puzzle, Solvability, State, Symmetry, permutations,
-    plugin::{Cell, Draw, Notation, Picture, input},
+    plugin::{Cell, Draw, Notation, Picture},
 };
 
 use crate::{
@@ -238,8 +238,10 @@ impl<C: Cells> Notation for Tiles<C> {
                 .map(|index| Direction::ALL[index])
                 .ok_or(format!("{letter:?} is not U, L, R or D"))
         };
-        let directions: Vec<_> =
-            input::cells(line).flat_map(str::chars).map(direction).collect::<Result<_, _>>()?;
+        let directions: Vec<_> = statewalk_input::cells(line)
+            .flat_map(str::chars)
+            .map(direction)
+            .collect::<Result<_, _>>()?;
         let mut position = self.start;
         for (step, &direction) in (1..).zip(&directions) {
             if !self.allows(&position, direction) {

@@ -4,16 +4,15 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use statewalk_core::{
     Rng,
-    plugin::{
-        AnyPuzzle, Details, InputError, KeyError, PuzzleSpec,
-        input::{Reading, Source, counted, quoted},
-    },
+    plugin::{AnyPuzzle, Details, InputError, KeyError, PuzzleSpec},
     rand::RngExt,
 };
+use statewalk_input::{Reading, counted};
 
 use crate::{
     Board, Cells, MAX_CELLS, MAX_SIDE, Tiles, WORD_CELLS,
     board::Shape,
+    goals::{self, Comments, Doubts, joined},
     read,
     weighted::{Costs, Weighted},
 };
@@ -25,7 +24,8 @@ use crate::{
 #[serde(default)]
 pub struct TilesSpec {
     /// `"blank-first"`, `"blank-last"`, `"snail"`, or a board such as `[1, 2, 3, 8, 0, 4, 7, 6, 5]`.
-    /// Without it: blank first for plain numbers, and blank last for game IDs.
+    /// Without it: blank first for plain numbers, and blank last for game IDs. A board that
+    /// seems meant for another goal is then refused.
     goal: Option<Goal>,
     /// The columns of every board. Boards on one line need it, or `height`, unless they are square.
     /// Without either, `generate` makes 4×4 boards, and `explore` without input counts 3×3.
@@ -83,80 +83,52 @@ impl Instance {
     }
 }
 
-type NamedGoal = (&'static str, fn(Shape) -> Board);
-const NAMED_GOALS: [NamedGoal; 3] = [
-    ("blank-first", Board::blank_first),
-    ("blank-last", Board::blank_last),
-    ("snail", Board::snail),
-];
-
 impl TilesSpec {
     /// The tiles of `goal`, if it is a board.
     fn goal_tiles(&self) -> Result<Option<Vec<usize>>, String> {
-        Ok(match &self.goal {
-            Some(Goal::Text(text)) if NAMED_GOALS.iter().all(|(name, _)| name != text) => {
-                let unknown = |_| {
-                    format!(
-                        "{} is not \"blank-first\", \"blank-last\", \"snail\" or a board",
-                        quoted(text)
-                    )
-                };
-                Some(read::numbers(&text.replace('/', " ")).map_err(unknown)?)
-            }
-            Some(Goal::Tiles(tiles)) => Some(tiles.clone()),
-            _ => None,
-        })
+        match &self.goal {
+            Some(Goal::Text(text)) => goals::tiles_in(text),
+            Some(Goal::Tiles(tiles)) => Ok(Some(tiles.clone())),
+            None => Ok(None),
+        }
     }
 
     fn goal_for(&self, shape: Shape, is_game_id: bool) -> Result<Board, String> {
-        let name = match (&self.goal, self.goal_tiles()?) {
-            (_, Some(tiles)) if tiles.len() != shape.cells() => {
-                return Err(format!(
-                    "the board is {shape}, but `puzzle.goal` has {} cells",
-                    tiles.len()
-                ));
-            }
-            (_, Some(tiles)) => return read::board(shape.width, &tiles),
-            (Some(Goal::Text(name)), _) => name,
-            _ if is_game_id => "blank-last",
-            _ => "blank-first",
-        };
-        Ok(NAMED_GOALS.iter().find(|goal| goal.0 == name).expect("other text is a board").1(shape))
+        match &self.goal {
+            Some(Goal::Text(text)) => goals::parse(text, shape),
+            Some(Goal::Tiles(tiles)) => goals::of_tiles(tiles, shape),
+            None => Ok(goals::NAMED[usize::from(is_game_id)].1(shape)),
+        }
     }
 
-    fn reading(&self, text: &str) -> Result<Reading<Instance>, InputError> {
-        // The boards that are much nearer to another usual goal, and the first of them.
-        let (mut astray, mut first) = (0, None);
-        let entries = read::boards(text, [self.width, self.height], &|cells| self.width_of(cells))?;
-        let mut reading =
-            entries.and_then(|read::Entry { line, board: start, is_game_id, goal }| {
-                let usual = self
-                    .goal_for(start.shape, is_game_id)
-                    .map_err(|it| InputError::new(line, it))?;
-                let (goal, origin) = match goal {
-                    Some(own) if self.goal.is_some() && own != usual => {
-                        return Err(InputError::new(
-                            line,
-                            "the file and `puzzle.goal` give different goals",
-                        ));
-                    }
-                    Some(own) => (own, Origin::Positions),
-                    None => (usual, if is_game_id { Origin::GameId } else { Origin::Numbers }),
-                };
-                if let Some(name) = nearer_goal(&start, &goal)
-                    .filter(|_| self.goal.is_none() && origin == Origin::Numbers)
-                {
-                    astray += 1;
-                    first.get_or_insert((line, name));
-                }
-                Ok(Instance { start, goal, origin })
-            });
-        // In a long list of random boards, a few are near any goal by chance.
-        if let Some((line, name)) = first.filter(|_| 10 * astray >= reading.instances.len()) {
-            let advice = format!("if that is meant, add --set puzzle.goal={name}");
-            reading.note(line, format!("this board is much nearer to the goal {name}: {advice}"));
+    /// The board of `entry` with its goal, which a `comment` may name.
+    fn with_goal(
+        &self,
+        entry: read::Entry,
+        comment: Option<&str>,
+        doubts: &mut Doubts,
+    ) -> Result<Instance, String> {
+        let origin = match entry {
+            read::Entry { goal: Some(_), .. } => Origin::Positions,
+            read::Entry { is_game_id: true, .. } => Origin::GameId,
+            _ => Origin::Numbers,
+        };
+        let (shape, start) = (entry.board.shape, entry.board);
+        let commented = comment.map(|name| goals::parse(name, shape)).transpose()?;
+        let (own, usual) = (entry.goal.or(commented), self.goal_for(shape, entry.is_game_id)?);
+        if self.goal.is_some() && own.as_ref().is_some_and(|own| *own != usual) {
+            return Err("the file and `puzzle.goal` give different goals".to_owned());
         }
-        Ok(reading)
+        if self.goal.is_none()
+            && own.is_none()
+            && origin == Origin::Numbers
+            && let Some(other) = doubts.other_goal(&start)
+        {
+            return Err(format!(
+                "this board may be meant for the goal {other}, or for the default, blank-first: add --set puzzle.goal={other} or --set puzzle.goal=blank-first"
+            ));
+        }
+        Ok(Instance { start, goal: own.unwrap_or(usual), origin })
     }
 
     fn width_of(&self, cells: usize) -> Result<usize, String> {
@@ -214,12 +186,23 @@ pub(crate) fn text(Instance { start, goal, origin }: &Instance) -> String {
         };
         let lists = read::LABELS.into_iter().zip([start, goal]).map(list);
         format!("{width} {height}\n{}", lists.collect::<String>())
-    } else if *origin == Origin::GameId {
-        format!("{width}x{height}:{}\n", joined(start.tiles(), ","))
-    } else if width == height {
-        joined(start.tiles(), " ") + "\n"
     } else {
-        start.tiles().chunks(width).map(|row| joined(row, " ") + "\n").collect::<String>() + "\n"
+        let is_game_id = *origin == Origin::GameId;
+        let mut lines = match start.tiles() {
+            tiles if is_game_id => vec![format!("{width}x{height}:{}", joined(tiles, ","))],
+            tiles if width == height => vec![joined(tiles, " ")],
+            tiles => {
+                tiles.chunks(width).map(|row| joined(row, " ")).chain([String::new()]).collect()
+            }
+        };
+        let is_default = *goal == goals::NAMED[usize::from(is_game_id)].1(start.shape);
+        if !is_default || !is_game_id && Doubts::default().other_goal(start).is_some() {
+            lines[0] += &format!(" {} {}", goals::COMMENT, goals::name(goal));
+        }
+        // A single row or column could be a square board.
+        let is_thin = !is_game_id && width.min(height) == 1;
+        let size = is_thin.then(|| format!("{width}x{height}"));
+        size.into_iter().chain(lines).map(|line| line + "\n").collect()
     }
 }
 
@@ -229,12 +212,14 @@ impl PuzzleSpec for TilesSpec {
     type Instance = Instance;
     type Puzzles = (Tiles<u64>, Tiles<u128>, Tiles<[u8; WORD_CELLS]>);
 
-    fn read(&self, text: &str) -> Result<Vec<Instance>, InputError> {
-        self.reading(text)?.into_instances()
-    }
-
-    fn read_source(&self, source: &mut Source) -> Result<Reading<Instance>, InputError> {
-        self.reading(source.text()?)
+    fn read(&self, text: &str) -> Result<Reading<Instance>, InputError> {
+        let comments = Comments::of(text);
+        let entries = read::boards(text, [self.width, self.height], &|cells| self.width_of(cells))?;
+        let mut doubts = Doubts::default();
+        Ok(entries.and_then(|entry| {
+            let (line, comment) = (entry.line, comments.goal_at(entry.line));
+            self.with_goal(entry, comment, &mut doubts).map_err(|why| InputError::new(line, why))
+        }))
     }
 
     fn build(&self, instance: &Instance) -> AnyPuzzle {
@@ -290,17 +275,15 @@ impl PuzzleSpec for TilesSpec {
             return boards;
         }
         let shapes = distinct(|instance| instance.goal.shape.to_string());
-        let goals = distinct(|Instance { goal, .. }| {
-            let named = NAMED_GOALS.iter().find(|(_, board)| board(goal.shape) == *goal);
-            named.map_or_else(|| joined(goal.tiles(), " "), |(name, _)| name.to_string())
-        });
+        let goals = distinct(|instance| goals::name(&instance.goal));
         format!("{boards}, {shapes}, goal {goals}")
     }
 
     fn details(&self, Instance { start, goal, .. }: &Instance) -> Details {
-        let mut details = Details::default();
+        let mut details = Details::of_size(format!("{}x{}", start.width(), start.height()));
+        details.fields.push(("goal", goals::name(goal).into()));
         if !start.can_reach(goal) {
-            let other = NAMED_GOALS.iter().find(|(_, board)| start.can_reach(&board(start.shape)));
+            let other = goals::NAMED.iter().find(|(_, board)| start.can_reach(&board(start.shape)));
             details.hint = other.map(|(name, _)| {
                 format!("this board can reach the goal {name}: try --set puzzle.goal={name}")
             });
@@ -324,19 +307,4 @@ impl PuzzleSpec for TilesSpec {
         let (width, height) = [(2, 2), (3, 2), (2, 3), (4, 2)][rng.random_range(0..4u32) as usize];
         self.random(self.given_shape().unwrap_or(Shape { width, height }), rng)
     }
-}
-
-/// A usual goal that `start` can reach, and is at most half as far from as from `goal`.
-fn nearer_goal(start: &Board, goal: &Board) -> Option<&'static str> {
-    let own = start.manhattan(goal);
-    let others = NAMED_GOALS.iter().map(|(name, board)| (*name, board(start.shape)));
-    let near = others.map(|(name, other)| (start.manhattan(&other), name, other));
-    let near = near.filter(|(distance, _, other)| {
-        2 * distance <= own && distance + 4 <= own && start.can_reach(other)
-    });
-    near.min_by_key(|(distance, ..)| *distance).map(|(_, name, _)| name)
-}
-
-fn joined(tiles: &[u8], separator: &str) -> String {
-    tiles.iter().map(u8::to_string).collect::<Vec<_>>().join(separator)
 }

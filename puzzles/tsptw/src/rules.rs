@@ -2,11 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use statewalk_core::{
-    Objective, Puzzle, Resources, State,
-    plugin::{Notation, input},
-    simd::BitSet,
-};
+use statewalk_core::{Objective, Puzzle, Resources, State, plugin::Notation, simd::BitSet};
 
 use crate::{Cities, cities::Time};
 
@@ -176,7 +172,7 @@ impl<const W: usize> Notation for Tsptw<W> {
 
     /// Published tours may name the depot at either end, or at neither.
     fn read_answer(&self, line: &str) -> Result<Vec<u8>, String> {
-        let mut cities: Vec<u8> = input::numbers(line)?;
+        let mut cities: Vec<u8> = statewalk_input::numbers(line)?;
         if cities.first() == Some(&0) {
             cities.remove(0);
         }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use bytesize::ByteSize;
-use statewalk_core::plugin::input::counted;
+use statewalk_input::counted;
 
 use crate::{
     commands::terminal::{note, print},

@@ -2,7 +2,8 @@
 
 use std::io::{self, BufWriter, Write};
 
-use statewalk_core::{Rng, plugin::input::quoted, rand::SeedableRng};
+use statewalk_core::{Rng, rand::SeedableRng};
+use statewalk_input::quoted;
 
 use crate::{
     commands::{args::ConfigArgs, terminal::note},

@@ -3,10 +3,8 @@
 use std::io;
 
 use serde_json::json;
-use statewalk_core::{
-    analysis::Hardest,
-    plugin::{host::Worth, input::counted},
-};
+use statewalk_core::{analysis::Hardest, plugin::host::Worth};
+use statewalk_input::counted;
 
 use super::terminal::{note, print};
 use crate::{

@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use statewalk_core::plugin::input::quoted;
+use statewalk_input::quoted;
 
 use crate::{
     commands::terminal::note,

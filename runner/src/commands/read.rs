@@ -6,7 +6,7 @@ use std::{
 };
 
 use bytesize::ByteSize;
-use statewalk_core::plugin::input::Source;
+use statewalk_input::Source;
 
 use super::terminal::note;
 use crate::{

@@ -66,7 +66,7 @@ impl Document {
             let start =
                 text[..text.floor_char_boundary(offset)].rfind('\n').map_or(0, |end| end + 1);
             let line = text[start..].lines().next().unwrap_or_default();
-            let line = statewalk_core::plugin::input::quoted(line);
+            let line = statewalk_input::quoted(line);
             Failure::at(place(offset), format!("{line} is not TOML: {}", error.message()))
         })?;
         let (mut places, mut whole_tables) = (HashMap::new(), HashSet::new());

@@ -76,7 +76,7 @@ fn check(document: &Document, path: &str, value: &Value, schema: &Value) -> Resu
     let Some(&schema) = fitting.first() else {
         let mut wanted: Vec<_> = all.into_iter().flat_map(types).map(type_in_words).collect();
         wanted.dedup();
-        let given = statewalk_core::plugin::input::quoted(&value.to_string());
+        let given = statewalk_input::quoted(&value.to_string());
         return fail(format!("`{path}` must be {}, not {given}", wanted.join(" or ")));
     };
     match value {

@@ -5,10 +5,8 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, de::Error};
 use serde_json::Value;
-use statewalk_core::{
-    Limits,
-    plugin::{host::parse_size, input::quoted},
-};
+use statewalk_core::{Limits, plugin::host::parse_size};
+use statewalk_input::quoted;
 
 /// Time, nodes, cost and value hold for each instance, memory for the whole process.
 #[derive(Default, Deserialize, JsonSchema)]

@@ -1,6 +1,6 @@
 //! Messages for names that are not known.
 
-use statewalk_core::plugin::input::quoted;
+use statewalk_input::quoted;
 
 /// "unknown key `widht`; did you mean `width`? The choices are: …"
 pub(crate) fn unknown<'a>(

@@ -2,10 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use statewalk_core::{
-    INFINITE, Status,
-    plugin::{host::Worth, input::counted},
-};
+use statewalk_core::{INFINITE, Status, plugin::host::Worth};
+use statewalk_input::counted;
 
 use super::{
     known,

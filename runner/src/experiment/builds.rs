@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use statewalk_core::plugin::input::counted;
+use statewalk_input::counted;
 
 use super::store::{Journal, Results, Store};
 use crate::{failure::Failure, process::program};

@@ -6,7 +6,8 @@ use std::{
 };
 
 use bytesize::ByteSize;
-use statewalk_core::{Cancel, plugin::input::counted};
+use statewalk_core::Cancel;
+use statewalk_input::counted;
 
 use super::{
     audit::{Audit, tally},

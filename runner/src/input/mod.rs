@@ -2,10 +2,8 @@
 
 pub(crate) mod text;
 
-use statewalk_core::plugin::{
-    host::{AnyPuzzleSpec, Instance},
-    input::{Source, counted},
-};
+use statewalk_core::plugin::host::{AnyPuzzleSpec, Instance};
+use statewalk_input::{Source, counted};
 
 use crate::failure::Failure;
 
@@ -31,7 +29,7 @@ impl Inputs {
         mut source: Source,
     ) -> Result<Vec<String>, Failure> {
         let locate = |error| text::locate(&name, error);
-        let read = puzzle.read_source(&mut source, &locate);
+        let read = puzzle.load(&mut source, &locate);
         let (instances, remarks) = read.map_err(|error| Failure::Invalid(locate(error)))?;
         let notes = remarks.iter().map(|(line, remark)| format!("note: {name}:{line}: {remark}"));
         let notes = notes.collect();

@@ -3,13 +3,14 @@
 use std::{
     fs::File,
     io::{self, BufReader, Read},
-    path::Path,
+    path::{Component, Path},
 };
 
 use bytesize::MIB;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
-use statewalk_core::plugin::{Files, InputError, input::Source};
+use statewalk_core::plugin::{Files, InputError};
+use statewalk_input::Source;
 
 use crate::failure::Failure;
 
@@ -44,10 +45,16 @@ pub(crate) fn open(path: &Path) -> Result<Source<'static>, Failure> {
     Ok(Source::new(BufReader::new(text)).with_size(size).with_neighbours(neighbours))
 }
 
-/// The text of the file called `name` in the folder of `path`, and in no other.
+/// The text of the file that the input at `path` calls `name`. Only a .map file may lie outside the
+/// input's folder, since an experiment stores a copy of whatever is read.
 pub(crate) fn read_beside(path: &Path, name: &str) -> Result<String, String> {
-    let name = Path::new(name).file_name().filter(|it| !is_stdin(Path::new(it)));
-    let name = name.ok_or("that is no file's name")?;
+    let name = Path::new(name);
+    let is_inside =
+        name.components().all(|it| matches!(it, Component::Normal(_) | Component::CurDir));
+    let is_map = name.extension().is_some_and(|it| it.eq_ignore_ascii_case("map"));
+    if is_stdin(name) || !(is_inside || is_map) {
+        return Err(format!("{}: this is no file in the input's folder", name.display()));
+    }
     read(&path.with_file_name(name), MAX_INPUT_BYTES).map_err(|failure| failure.to_string())
 }
 

@@ -8,12 +8,13 @@ pub use statewalk_core::{
     Cost, Dominance, Engine, Guarantee, Heuristic, INFINITE, Packing, Puzzle, Rng, Search,
     Solvability, State, Stop,
     plugin::{
-        AnyPuzzle, Cell, Draw, EngineSpec, Files, HeuristicRole, HeuristicSpec, InputError,
-        KeyError, Notation, Picture, PuzzleSpec, Setup, SetupError, input,
+        AnyPuzzle, Cell, Details, Draw, EngineSpec, Files, HeuristicRole, HeuristicSpec,
+        InputError, KeyError, Notation, Picture, PuzzleSpec, Reading, Setup, SetupError,
     },
     rand::{RngExt, seq::SliceRandom},
     smallvec::SmallVec,
 };
+pub use statewalk_input as input;
 pub use typetag;
 
 pub use super::Statewalk;

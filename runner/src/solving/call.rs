@@ -6,12 +6,10 @@ use serde_json::{Value, json};
 use statewalk_core::{
     Cancel, Exploration, Outcome, Puzzle, Rng, Solver,
     analysis::Questions,
-    plugin::{
-        host::{Answer, AnyHeuristicSpec, ErasedPuzzle, Labelled, Model},
-        input::Source,
-    },
+    plugin::host::{Answer, AnyHeuristicSpec, ErasedPuzzle, Labelled, Model},
     rand::SeedableRng,
 };
+use statewalk_input::Source;
 
 use super::{
     Findings, Record, Runner, Session, Sieve, Verdict, Wish, generated_text, hardest_as_json,

@@ -4,11 +4,9 @@ use serde_json::{Map, Value, json};
 use statewalk_core::{
     Cost, Status,
     analysis::{Count, Hardest, Questions},
-    plugin::{
-        host::{Analysed, Instance, Worth},
-        input::counted,
-    },
+    plugin::host::{Analysed, Instance, Worth},
 };
+use statewalk_input::counted;
 
 use super::{Record, Session};
 

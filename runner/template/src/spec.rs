@@ -1,9 +1,6 @@
 //! The `[puzzle]` table and the input format. Doc comments here are what `list` shows.
 
-use statewalk::{
-    plugin::input::{Reading, Source},
-    prelude::*,
-};
+use statewalk::prelude::*;
 
 use crate::rules::{Knight, Square, name};
 
@@ -32,16 +29,12 @@ impl Spec {
             .ok_or_else(|| format!("{} is not on the board", input::quoted(text)))
     }
 
-    /// The shared reader deals with titles, comments and separators.
-    fn journeys(&self, text: &str) -> Reading<(Square, Square)> {
-        let is_cell = |word: &str| self.square(word).is_ok();
-        input::read_lines(text, is_cell, |line| {
-            let squares: Vec<&str> = input::cells(line).collect();
-            match squares[..] {
-                [from, to] => Ok((self.square(from)?, self.square(to)?)),
-                _ => Err("write two squares, such as `a1 h8`".to_owned()),
-            }
-        })
+    fn journey(&self, line: &str) -> Result<(Square, Square), String> {
+        let squares: Vec<&str> = input::cells(line).collect();
+        match squares[..] {
+            [from, to] => Ok((self.square(from)?, self.square(to)?)),
+            _ => Err("write two squares, such as `a1 h8`".to_owned()),
+        }
     }
 }
 
@@ -51,13 +44,9 @@ impl PuzzleSpec for Spec {
     type Instance = (Square, Square);
     type Puzzles = (Knight,);
 
-    fn read(&self, text: &str) -> Result<Vec<Self::Instance>, InputError> {
-        self.journeys(text).into_instances()
-    }
-
-    /// With this, a bad line gets an error of its own, and the others are answered.
-    fn read_source(&self, source: &mut Source) -> Result<Reading<Self::Instance>, InputError> {
-        Ok(self.journeys(source.text()?))
+    /// The shared reader deals with titles and comments. A bad line gets an error of its own.
+    fn read(&self, text: &str) -> Result<Reading<Self::Instance>, InputError> {
+        input::each_line(text, |line| self.journey(line))
     }
 
     fn build(&self, &(from, to): &Self::Instance) -> AnyPuzzle {

@@ -58,3 +58,29 @@ fn bfs_passes_over_a_path_that_overflows() {
     let graph = format!("p sp 4 4\na 1 2 {huge}\na 2 4 {huge}\na 1 3 1\na 3 4 1");
     assert_eq!(run("solve graph --set engine.kind=bfs", &graph).ok(), "3 4\n");
 }
+
+#[test]
+fn a_list_of_edges_asks_for_their_direction_where_that_matters() {
+    let edges = "from,to,weight\n1,2,9\n3,1,2\n2,3,4";
+    run("solve graph", edges).is_refused(&["stdin:2", "`puzzle.directed`"]);
+    assert_eq!(status_and_cost("--set puzzle.directed=true", edges), "optimal 13");
+    assert_eq!(status_and_cost("--set puzzle.directed=false", edges), "optimal 2");
+    assert_eq!(status_and_cost("", "3 2\n1 2 5\n2 3 1"), "optimal 6");
+    run("solve graph", "3 2\n1 2\n2 3").is_refused(&["stdin:1", "declare 3 nodes"]);
+    run("solve graph", "1 2 5\n2 3 1\n3 4").is_refused(&["stdin:3", "a weight"]);
+}
+
+#[test]
+fn nodes_may_have_names_or_count_from_0() {
+    let roads = "My roads\nUlm Bonn 4\nBonn Kiel 5";
+    run("solve graph", roads).is_refused(&["`puzzle.start`"]);
+    let solve = "solve graph --set puzzle.start=Ulm --set puzzle.goal=Kiel";
+    assert_eq!(run(solve, roads).ok(), "Bonn Kiel\n");
+    let folder = Folder::new().with("roads", roads);
+    assert_eq!(
+        folder.run(&format!("{} roads -", solve.replace("solve", "verify")), "Bonn Kiel").ok(),
+        "valid 9\n"
+    );
+    run("solve graph", "[(0, 1, 4), (1, 2, 5)]").is_refused(&["`puzzle.start`"]);
+    assert_eq!(run("solve graph --set puzzle.start=0", "[(0, 1, 4), (1, 2, 5)]").ok(), "1 2\n");
+}

@@ -151,3 +151,35 @@ fn an_experiment_keeps_the_map_and_checks_lengths_within_a_tolerance() {
     std::fs::write(folder.path().join("a b.map"), MAP.replace('@', ".")).unwrap();
     assert_eq!(status(&SCENARIO.replace("\t5", "\t5.00090")), 1);
 }
+
+#[test]
+fn a_query_gets_the_map_that_it_names() {
+    let open = MAP.replace('@', ".");
+    let folder = Folder::new().with("a b.map", &open).with("in", SCENARIO);
+    std::fs::create_dir(folder.path().join("maps")).unwrap();
+    let folder = folder.with("maps/a b.map", MAP).with("both", format!("{open}{SCENARIO}"));
+    for input in ["in", "both"] {
+        assert_eq!(
+            folder.run(&format!("solve grid {input} --json"), "").records()[0]["value"],
+            5.0
+        );
+    }
+    run("solve grid", &format!("{MAP}{SCENARIO}")).is_refused(&["stdin:9", "a b.map", "`-`"]);
+    let two = format!("{SCENARIO}0\tother.map\t4\t3\t0\t0\t3\t2\t5");
+    let folder = Folder::new().with("other.map", MAP);
+    let ran = folder.run("solve grid --set puzzle.map=other.map", &two);
+    ran.names_fault(&["stdin:2", "only one of the scenario's maps"]);
+    assert_eq!(ran.out.lines().map(str::len).collect::<Vec<_>>(), ["unknown".len(), 9]);
+}
+
+#[test]
+fn mazes_and_matrices_are_maps() {
+    for maze in ["#####\n#S#G#\n#...#\n#####", "# My maze\n#####\r\n#s#e#\r\n#   #\r\n#####"] {
+        assert_eq!(run("solve grid", maze).ok(), "S E E N\n", "{maze}");
+    }
+    let solve = "solve grid --set puzzle.start=[0,0] --set puzzle.goal=[2,0]";
+    assert_eq!(run(solve, "010\n000").ok(), "S E E N\n");
+    assert_eq!(run(&format!("{solve} --set puzzle.wall=0"), "[[1,0,1],[1,1,1]]").ok(), "S E E N\n");
+    run(solve, "0 1 0\n0 2 0").is_refused(&["stdin:2", "`2`"]);
+    run(solve, ".#.\n.?.").is_refused(&["stdin:2", "`?`"]);
+}

@@ -79,6 +79,9 @@ fn pegs_and_moves_are_read_as_people_type_them() {
         assert_eq!(run("solve hanoi", form).ok(), "AD\n", "{form}");
     }
     run("solve hanoi", "AAAA\nAAEA").names_fault(&[":2", "disc 3", "puzzle.pegs"]);
+    assert_eq!(run("solve hanoi", "[[1], [], [], [2]]").ok(), "AD\n");
+    run("solve hanoi", "[[1, 2], [], [], []]").is_refused(&[":1", "from the bottom"]);
+    run("solve hanoi", "[[2], [1], []]").is_refused(&[":1", "3 pegs", "`puzzle.pegs`"]);
     run("solve hanoi", "AA1A").names_fault(&[":1", "no peg"]);
     run("solve hanoi", &"A".repeat(26)).names_fault(&[":1", "1 to 25 discs"]);
     let folder = Folder::new().with("towers", "AA\nAA");

@@ -1,6 +1,6 @@
 //! The reading rules that all puzzles share, and the forms that people publish.
 
-use std::io::Write;
+use std::{collections::HashMap, io::Write};
 
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -17,27 +17,35 @@ struct Case {
     config: String,
     #[serde(default)]
     set: Vec<String>,
+    #[serde(default)]
+    files: HashMap<String, String>,
     text: String,
     costs: Option<Vec<u64>>,
+    values: Option<Vec<f64>>,
     #[serde(default)]
     may_refuse: bool,
 }
 
 #[test]
 fn each_case_gets_its_costs_or_an_error_with_its_line() {
-    let mut file: std::collections::HashMap<String, Vec<Case>> =
-        toml::from_str(include_str!("cases.toml")).unwrap();
+    let mut file: HashMap<String, Vec<Case>> = toml::from_str(include_str!("cases.toml")).unwrap();
+    let mut failed = Vec::new();
     for case in file.remove("case").unwrap() {
         let sets: String = case.set.iter().map(|set| format!(" --set {set}")).collect();
-        let ran = run(&format!("solve {} --json{sets}", case.config), &case.text);
-        match case.costs {
-            Some(expected) if !(case.may_refuse && ran.code == 2) => {
-                assert_eq!((ran.code, costs(&ran)), (0, json!(expected)), "{}", case.about);
-            }
-            Some(_) => ran.names_fault(&["stdin:1: ", " or "]),
-            None => ran.names_fault(&["stdin:1: "]),
-        }
+        let folder = case.files.iter().fold(Folder::new(), |it, (name, text)| it.with(name, text));
+        let ran = folder.run(&format!("solve {} --json{sets}", case.config), &case.text);
+        let values = || Value::from_iter(ran.records().iter().map(|it| it["value"].clone()));
+        let line = ran.err.split_once("stdin:").map(|(_, rest)| rest.starts_with(char::is_numeric));
+        let is_refused = ran.code == 2 && line == Some(true);
+        let holds = match (case.costs, case.values) {
+            _ if case.may_refuse && is_refused => true,
+            (Some(expected), _) => ran.code == 0 && costs(&ran) == json!(expected),
+            (_, Some(expected)) => ran.code == 0 && values() == json!(expected),
+            _ => is_refused,
+        };
+        failed.extend((!holds).then(|| format!("{}: {ran:?}", case.about)));
     }
+    assert!(failed.is_empty(), "{}", failed.join("\n"));
 }
 
 #[test]
@@ -83,12 +91,14 @@ fn published_forms_give_the_answers_of_plain_ones() {
 }
 
 #[test]
-fn titles_and_other_readings_are_reported() {
+fn titles_are_reported_and_two_readings_refused() {
     let titled = run("solve floodit", "My boards\n\nThe first\n12\n21\n");
     assert!(titled.err.contains("stdin:1: 2 lines were taken as titles, first `My boards`"));
-    assert!(run("solve floodit", &"0123012301230123\n".repeat(3)).err.contains("not 3 of 4×4"));
-    assert!(run("solve tiles", "1 2 3 4 5 6 0 7 8").err.contains("blank-last"));
-    assert!(!run("solve tiles", "1 2 0 3 4 5 6 7 8").err.contains("note"));
+    run("solve floodit", &"0123012301230123\n".repeat(3)).is_refused(&["16×3", "3 of 4×4"]);
+    run("solve lights-out", &"110100000\n".repeat(9)).is_refused(&["9×9", "9 of 3×3"]);
+    for square in ["1100\n".repeat(4), "012012012\n".repeat(9)] {
+        assert!(!run("solve floodit", &square).err.contains("note"));
+    }
 }
 
 #[test]
@@ -160,7 +170,10 @@ fn each_query_is_an_instance() {
     };
     let ran = solve("c three\np aux sp p2p 4\nq 1 3\nq 3 2\nq 1 9\nq 2 2\n");
     assert_eq!(costs(&ran), json!([9, 10, null, 0]));
-    assert_eq!(ran.records()[1]["details"], json!({ "start": 3, "goal": 2 }));
+    assert_eq!(
+        ran.records()[1]["details"],
+        json!({ "size": "3 nodes, 3 arcs", "start": 3, "goal": 2 })
+    );
     ran.names_fault(&["3 queries on 1 graph", "q:5: the goal is 9"]);
     solve("p aux sp p2p 2\nq 1 3\n").is_refused(&["q:1", "declares 2"]);
     run("solve graph", "p aux sp p2p 1\nq 1 3\n").is_refused(&["stdin:1", "`puzzle.queries`"]);

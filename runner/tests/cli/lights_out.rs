@@ -53,7 +53,7 @@ fn each_mistake_is_named_with_its_line() {
     let too_large = format!("{}\n", "0".repeat(33)).repeat(33);
     let mistakes: [(&str, &[&str]); 18] = [
         ("inf,1,0,0\n1,0,0,0\n0,0,0,0\n0,0,0,0", &[":1", "`inf`"]),
-        ("Level 1: 110\n100\n000", &[":1", "a title or a row"]),
+        ("Level 1: 110\n100\n000", &[":1", "`Level`"]),
         ("110\n100\n0,0,0,my note\n\n110\n100\n000", &[":3", "ragged"]),
         ("my first puzzle 110100000\n110100000", &[":1", "a title or a row"]),
         (",board\n0,110100000\n1,010111010", &[":2", "`110100000`"]),

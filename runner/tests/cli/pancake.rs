@@ -45,9 +45,13 @@ fn gaps_at_the_smallest_pancakes_can_be_ignored() {
 }
 
 #[test]
-fn a_stack_is_numbered_from_0_or_1_and_is_whole() {
+fn a_stack_is_any_distinct_numbers() {
     assert_eq!(run("solve pancake", "My stacks\r\n3,2,1\r\n2 1 0\r\n1 2\r\n").ok(), "3\n3\n\n");
-    run("solve pancake", "1 2 2").is_refused(&["stdin:1", "lacks 3"]);
+    run("solve pancake", "1 2 2").is_refused(&["stdin:1", "2 is twice"]);
+    assert_eq!(run("solve pancake", "30 2.5 -1").ok(), "3\n");
+    run("solve pancake", "3 -2 1").is_refused(&["burnt"]);
+    run("solve pancake", "3 9 7 5").is_refused(&["`puzzle.size` to 4 or 3"]);
+    assert_eq!(run("solve pancake --set puzzle.size=3", "3 9 7 5").ok(), "3\n");
     run("solve pancake --set puzzle.size=4", "2 1").is_refused(&["2 pancakes", "is 4"]);
 }
 

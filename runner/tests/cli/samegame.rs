@@ -124,6 +124,7 @@ fn a_game_id_a_saved_game_and_a_grid_are_the_same_board() {
     for board in ["3x2c3s2:1,2,1,1,2,1", "1 2 1\n1 2 1", "aba\r\nABA\r\n", saved, "1 1 .\n1 1 ."] {
         assert_eq!(run("solve samegame --json", board).records()[0]["value"], 1004.0, "{board}");
     }
+    run("solve samegame", "3x2c3s1:1,2,1,1,2,1").is_refused(&[":1", "scoring rule s1"]);
     run("solve samegame", "3x2c3s2:1,2,1,1,2").names_fault(&[":1", "5 cells"]);
     run("solve samegame", "1 2 1\n1 . 1\n1 2 1").names_fault(&[":1", "above an empty one"]);
     let folder = Folder::new().with("boards", "1 2 1\n1 2 1\n\n".repeat(3));

@@ -46,11 +46,27 @@ fn the_goal_follows_the_format_unless_it_is_given() {
 
 #[test]
 fn parity_refuses_at_once_and_hints_at_the_other_goal() {
-    let board = "1 2 3 4 5 6 7 8 9 10 11 12 13 14 0 15";
-    let ran = run("solve tiles", board);
+    let ran = run("solve tiles", "0 2 1 3 4 5 6 7 8 9 10 11 12 13 14 15");
     assert_eq!((ran.code, ran.out.as_str()), (1, "unsolvable\n"));
     assert!(ran.err.contains("puzzle.goal=blank-last") && !ran.err.contains("building"), "{ran:?}");
-    assert_eq!(run(&format!("{SOLVE} --set puzzle.goal=blank-last"), board).ok(), "R\n");
+}
+
+#[test]
+fn a_board_that_is_meant_for_another_goal_asks_for_it() {
+    let near = "1 2 3 4 5 6 7 8 9 10 11 12 13 14 0 15";
+    let unsolvable_in_games = "1 2 3 4 5 6 7 8 9 10 11 12 13 15 14 0";
+    let shuffled_in_a_game = "13 14 15 7 11 12 9 5 6 0 2 1 4 8 10 3";
+    for board in [near, unsolvable_in_games, shuffled_in_a_game, "1 2 3\n4 5 6\n7 8 9"] {
+        run(SOLVE, board).is_refused(&["stdin:1", "goal=blank-last", "goal=blank-first"]);
+    }
+    run(SOLVE, "1 2 3 8 0 4 7 6 5").is_refused(&["goal=snail"]);
+    assert_eq!(run(&format!("{SOLVE} --set puzzle.goal=blank-last"), near).ok(), "R\n");
+    let commented = format!("# goal: blank-last\n{near}\n1 0 2 3 # goal: blank-first");
+    let records = run(&format!("{SOLVE} --json"), &commented).records();
+    let read_as = |size, goal| serde_json::json!({ "size": size, "goal": goal });
+    assert_eq!(records[0]["details"], read_as("4x4", "blank-last"));
+    assert_eq!(records[1]["details"], read_as("2x2", "blank-first"));
+    run(&format!("{SOLVE} --set puzzle.goal=snail"), &commented).is_refused(&["different goals"]);
 }
 
 #[test]
@@ -66,7 +82,7 @@ fn each_mistake_is_named_with_its_line() {
         ("# nothing yet\nMy boards", &[":2", "no instance"]),
         ("0 1 2\n3 4\n6 7 8", &[":2", "2 cells"]),
         ("0 1 2\n3 4 5\n6 7 7", &[":1", "7 is twice"]),
-        ("1 2 3\n4 5 6\n7 8 9", &[":1", "blank 0, not 9"]),
+        ("1 2 3\n4 5 6\n7 0 9", &[":1", "a blank, not 9"]),
         ("0 1 2\n3 q 5\n6 7 8", &[":2", "`q`"]),
         ("0 1 2 3 4 5", &[":1", "puzzle.width"]),
         ("4\n0 1 2\n3 4 5\n6 7 8", &[":1", "nor the side"]),

@@ -6,8 +6,8 @@ use crate::{
     Solver, Stop,
     check::{Counterexample, Law, Report, Verdict},
     plugin::{
+        counted,
         erased::Solution,
-        input::counted,
         instance::{AnyPuzzleSpec, Instance},
     },
 };

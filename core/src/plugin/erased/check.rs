@@ -10,7 +10,7 @@ use crate::{
     Cost, Heuristic,
     check::{Counterexample, EngineRun, Law, Report, Trial, Verdict},
     control::{Effort, Growth, replay},
-    plugin::{EngineSpec, HeuristicRole, Notation, Setup, input::quoted},
+    plugin::{EngineSpec, HeuristicRole, Notation, Setup, quoted},
 };
 
 /// Why a puzzle does not pass its check. `Debug` prints it like `Display`, for `unwrap` in tests.

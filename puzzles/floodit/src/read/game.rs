@@ -1,6 +1,6 @@
 //! Games of Flood, from Simon Tatham's Portable Puzzle Collection: `WxH:cells,limit`.
 
-use statewalk_core::plugin::input::{Game, cells, quoted};
+use statewalk_input::{Game, cells, quoted};
 
 use super::palette::{Entry, Palette};
 
@@ -33,8 +33,9 @@ pub(super) fn read(game: &Game, palette: &Palette) -> Result<Entry, String> {
         flood(&mut colours, width, name.ok_or_else(|| format!("{} is no move", quoted(step)))?);
         move_limit = move_limit.map(|limit| limit.saturating_sub(1));
     }
-    let cells = colours.into_iter().map(|colour| (game.line, colour));
-    let mut entry = palette.board(width, cells).map_err(|error| error.message)?;
+    let cells = Vec::from_iter(colours.into_iter().map(|colour| (game.line, colour)));
+    let mut entry = palette.board(width, cells.iter().copied()).map_err(|error| error.message)?;
+    palette.refuse_slips(&entry.board, &cells).map_err(|error| error.message)?;
     entry.board.move_limit = move_limit;
     Ok(entry)
 }

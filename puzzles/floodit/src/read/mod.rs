@@ -3,19 +3,12 @@
 mod game;
 mod palette;
 mod sized;
-mod spaced;
 
 pub(crate) use palette::{Palette, find_name};
-use statewalk_core::plugin::{
-    InputError,
-    input::{Game, Grid, GridFormat, Layout, Lines, Reading, Row, cells, read_grids},
-};
+use statewalk_input::{Game, Grid, GridFormat, InputError, Layout, Lines, Reading, Row, cells};
 
 use self::palette::Entry;
-use crate::{
-    Board,
-    board::{Format, MAX_SIDE},
-};
+use crate::board::{Format, MAX_SIDE, SMALLEST_SIDE};
 
 pub(crate) struct Reader<'a> {
     pub(crate) format: Format,
@@ -24,16 +17,7 @@ pub(crate) struct Reader<'a> {
     pub(crate) height: Option<usize>,
 }
 
-const REMEDY: &str = "set `puzzle.format` to \"grid\", \"lines\" or \"sized\"";
-
-impl Reader<'_> {
-    /// The boards in `text`, each after the number of its first line.
-    pub(crate) fn boards(&self, text: &str) -> Result<Reading<(usize, Board)>, InputError> {
-        let reading = read_grids(text, self)?;
-        let symbols = reading.instances.iter().flatten().fold(0, |all, it| all | it.symbols);
-        Ok(reading.and_then(|entry| entry.without_stray(symbols)))
-    }
-}
+const REMEDY: &str = "`puzzle.format` to \"grid\", \"lines\" or \"sized\"";
 
 impl GridFormat for Reader<'_> {
     type Board = Entry;
@@ -47,25 +31,24 @@ impl GridFormat for Reader<'_> {
             Format::Lines => Some(Lines::Boards),
             _ => None,
         };
-        // Nobody lists boards of 4×4, and few lists are as long as their lines.
-        layout.usual = |height, width| match height.max(width) > MAX_SIDE {
-            true => Some(Lines::Boards),
-            false => (width <= 16 || height == 1 || width < 100 && width == height)
-                .then_some(Lines::Rows),
-        };
+        layout.smallest_side = SMALLEST_SIDE;
         layout
     }
 
     fn is_cell(&self, cell: &str) -> bool {
-        self.palette.admits(cell)
+        self.palette.knows(cell)
     }
 
+    /// Two digits are one colour beside others, and two colours by themselves.
     fn is_packed(&self, word: &str, is_alone: bool) -> bool {
-        is_alone && !(self.palette.lists_words() && self.is_cell(word))
+        let is_short_row = is_alone && number(word).is_some() && !self.palette.lists_words();
+        is_short_row || !self.is_cell(word)
     }
 
     fn board(&self, grid: Grid) -> Result<Entry, InputError> {
-        self.palette.board(grid.width, grid.cells.into_iter())
+        let entry = self.palette.board(grid.width, grid.cells.iter().copied())?;
+        self.palette.refuse_slips(&entry.board, &grid.cells)?;
+        Ok(entry)
     }
 
     fn game(&self, game: &Game) -> Result<Entry, String> {
@@ -74,16 +57,15 @@ impl GridFormat for Reader<'_> {
 
     fn own_form(&self, rows: &[Row], reading: &mut Reading<Entry>) -> usize {
         let form = match self.format {
-            Format::Auto => sized::read(self, rows).or_else(|| spaced::read(self, rows)),
+            Format::Auto => sized::read(self, rows),
             Format::Sized => sized::read(self, rows).or_else(|| {
                 Some((
                     Err(rows[0].error("expected the header `rows cols colours`")),
                     sized::length(rows),
                 ))
             }),
-            Format::Lines => spaced::read(self, rows),
             Format::GameId => Some((Err(rows[0].error("not a game ID, WxH:cells,limit")), 1)),
-            Format::Grid => None,
+            Format::Grid | Format::Lines => None,
         };
         let Some((board, length)) = form else { return 0 };
         reading.instances.push(board);

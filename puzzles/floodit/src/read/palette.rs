@@ -2,7 +2,8 @@
 
 use std::{cell::RefCell, sync::Arc};
 
-use statewalk_core::plugin::{InputError, input::quoted};
+use statewalk_core::plugin::InputError;
+use statewalk_input::quoted;
 
 use super::number;
 use crate::{Board, board::MAX_COLOURS};
@@ -23,21 +24,23 @@ pub(crate) struct Palette<'a> {
     last_names: RefCell<Arc<[String]>>,
 }
 
-/// A board, and what only the whole file can tell about it.
+/// A board, after the number of its first line.
 pub(crate) struct Entry {
+    pub(crate) line: usize,
     pub(crate) board: Board,
-    line: usize,
-    /// The values, in base 36, of its one-character names, as bits.
-    pub(super) symbols: u64,
-    /// The line and the name of a letter among digits, or of the reverse.
-    stray: Option<(usize, String)>,
 }
+
+/// The words that are colours wherever they stand, and so never make a title.
+const NAMES: [&str; 24] = [
+    "aqua", "beige", "black", "blue", "brown", "cyan", "gold", "gray", "green", "grey", "indigo",
+    "lime", "magenta", "maroon", "navy", "olive", "orange", "pink", "purple", "red", "teal",
+    "violet", "white", "yellow",
+];
 
 /// One name on a board.
 struct Colour<'a> {
     name: &'a str,
     first_line: usize,
-    cells: usize,
 }
 
 impl<'a> Palette<'a> {
@@ -71,7 +74,6 @@ impl<'a> Palette<'a> {
                     .admit(&mut colours, line, name)
                     .map_err(|cause| InputError::new(line, cause))?,
             };
-            colours[colour].cells += 1;
             board.push(colour as u8);
         }
 
@@ -88,12 +90,8 @@ impl<'a> Palette<'a> {
         if !names.clone().eq(last_names.iter()) {
             *last_names = names.map(str::to_owned).collect();
         }
-        let symbols = colours.iter().filter(|colour| colour.name.len() == 1);
-        let values = symbols.filter_map(|colour| colour.name.chars().next()?.to_digit(36));
         Ok(Entry {
             line: colours.first().map_or(0, |colour| colour.first_line),
-            symbols: values.fold(0, |symbols, value| symbols | 1 << value),
-            stray: self.listed.is_none().then(|| stray(&colours, board.len())).flatten(),
             board: Board {
                 width,
                 cells: board.iter().map(|&colour| rank[usize::from(colour)]).collect(),
@@ -146,12 +144,22 @@ impl<'a> Palette<'a> {
             return Err(format!("a board may have at most {MAX_COLOURS} colours"));
         }
         Ok(same.unwrap_or_else(|| {
-            colours.push(Colour { name, first_line: line, cells: 0 });
+            colours.push(Colour { name, first_line: line });
             colours.len() - 1
         }))
     }
 
-    pub(super) fn admits(&self, name: &str) -> bool {
+    /// Whether `name` is a colour beyond doubt.
+    pub(super) fn knows(&self, name: &str) -> bool {
+        let is_word = self.listed.is_none() && name.len() > 1 && number(name).is_none();
+        if is_word {
+            NAMES.iter().any(|it| it.eq_ignore_ascii_case(name))
+        } else {
+            self.admits(name)
+        }
+    }
+
+    fn admits(&self, name: &str) -> bool {
         let is_word = name.chars().nth(1).is_some();
         let is_fit = |c: char| {
             c.is_ascii_alphanumeric() || is_word && (c.is_alphanumeric() || "-_".contains(c))
@@ -165,39 +173,46 @@ impl<'a> Palette<'a> {
             }
         }
     }
-}
 
-fn stray(colours: &[Colour], board_cells: usize) -> Option<(usize, String)> {
-    let (numbers, others): (Vec<_>, Vec<_>) =
-        colours.iter().partition(|colour| number(colour.name).is_some());
-    let cells = |kind: &[&Colour]| kind.iter().map(|colour| colour.cells).sum::<usize>();
-    let (rare, common) =
-        if cells(&others) <= cells(&numbers) { (others, numbers) } else { (numbers, others) };
-    let is_stray = cells(&rare) <= (board_cells / 10).max(1) && cells(&common) > 1;
-    rare.first().filter(|_| is_stray).map(|first| (first.first_line, first.name.to_owned()))
-}
-
-impl Entry {
-    /// The board after its first line, given the `symbols` of the whole file.
-    ///
-    /// Letters are colours too where they carry on from 9. So a stray is a slip only if the file
-    /// skips so many symbols before its letters that chance does not explain it.
-    pub(super) fn without_stray(self, symbols: u64) -> Result<(usize, Board), InputError> {
-        let Some((line, name)) = self.stray else { return Ok((self.line, self.board)) };
-        let (digits, letters) = (symbols & 0x3ff, symbols & !0x3ff);
-        if digits != 0 && letters != 0 {
-            let skipped = letters.trailing_zeros() - digits.ilog2() - 1;
-            let share = f64::from(skipped) / f64::from(letters.ilog2() + 1);
-            if (1.0 - share).powi(self.board.cells.len() as i32) > 0.01 {
-                return Ok((self.line, self.board));
-            }
+    /// Refuses a `board` of these `cells` if a colour is more likely a slip, or a word of a title.
+    pub(super) fn refuse_slips(
+        &self,
+        board: &Board,
+        cells: &[(usize, &str)],
+    ) -> Result<(), InputError> {
+        if self.listed.is_some() {
+            return Ok(());
         }
-        let (stray, usual) =
-            if number(&name).is_some() { ("digit", "letters") } else { ("letter", "digits") };
-        let cause = format!(
-            "{} is a stray {stray} among {usual}. If it is a colour, list all in `puzzle.palette`",
-            quoted(&name)
-        );
+        let (top, rest) = cells.split_at(board.width);
+        let is_below =
+            |(_, name): &(usize, &str)| rest.iter().any(|it| it.1.eq_ignore_ascii_case(name));
+        let is_on_one_line = cells.last().is_some_and(|last| last.0 == top[0].0);
+        let new_word = top.iter().find(|(_, name)| !self.knows(name));
+        let (name, cause) = match (stray(&board.names), new_word) {
+            (Some(name), _) if number(name).is_some() => (name, "is a stray digit among letters"),
+            (Some(name), _) => (name, "is a stray letter among digits"),
+            (_, Some(&(_, word))) if is_on_one_line || !top.iter().any(is_below) => {
+                (word, "may be a colour, or belong to a title or a row")
+            }
+            _ => return Ok(()),
+        };
+        let line = cells.iter().find(|cell| cell.1 == name).map_or(top[0].0, |cell| cell.0);
+        let cause =
+            format!("{} {cause}. If it is a colour, list all in `puzzle.palette`", quoted(name));
         Err(InputError::new(line, cause))
+    }
+}
+
+/// The only letter among digits, unless it is the `a` after 9, or the only digit among letters.
+fn stray(names: &[String]) -> Option<&str> {
+    // Numbers come first in a board's names.
+    let (numbers, others) = names.split_at(names.partition_point(|name| number(name).is_some()));
+    let is_like_digit =
+        |name: &String| ["o", "i", "l"].iter().any(|it| it.eq_ignore_ascii_case(name));
+    match (numbers, others) {
+        ([], _) | (_, []) => None,
+        ([.., last], [only]) if last == "9" && only.eq_ignore_ascii_case("a") => None,
+        (_, [only]) | ([only], _) => Some(only),
+        (_, [first, ..]) => others.iter().all(is_like_digit).then_some(first),
     }
 }

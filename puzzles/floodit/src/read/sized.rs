@@ -1,12 +1,10 @@
 //! Boards under `rows cols colours` with perhaps the optimum, or 0, below; and Aaron Puchert's,
 //! under `rows cols` and the start's row and column.
 
-use statewalk_core::plugin::{
-    InputError,
-    input::{GridFormat, Row, counted},
-};
+use statewalk_core::plugin::InputError;
+use statewalk_input::{GridFormat, Row, counted};
 
-use super::{Form, REMEDY, Reader, palette::Entry, spaced};
+use super::{Form, REMEDY, Reader, palette::Entry};
 use crate::board::Format;
 
 /// The board at the start of `rows`, if they begin with a header and not with a short row.
@@ -23,7 +21,7 @@ pub(super) fn read(reader: &Reader, rows: &[Row]) -> Option<Form> {
         Err(error) => {
             let is_header = reader.format == Format::Sized
                 || rows.get(1).is_some_and(|next| next.has_cells() && !is_as_wide(next))
-                    && spaced::shape(first.text()).is_none_or(|(_, width)| width < 3);
+                    && first.width() == header.len();
             return is_header.then(|| (Err(error), length(rows)));
         }
     };
@@ -34,7 +32,9 @@ pub(super) fn read(reader: &Reader, rows: &[Row]) -> Option<Form> {
         // The shared reader decides whether two numbers are a size or a row.
         2 if !has_start && is_as_wide(&rows[1]) && reader.format != Format::Sized => None,
         _ if is_sure => Some((Ok(entry), taken)),
-        _ => Some((Err(first.error(format!("this may be a header or a row: {REMEDY}"))), taken)),
+        _ => {
+            Some((Err(first.error(format!("this may be a header or a row: set {REMEDY}"))), taken))
+        }
     }
 }
 
@@ -47,7 +47,11 @@ fn sized(
     let (first, [height, width]) = (&rows[0], [header[0], header[1]]);
     let mut taken = 1 + usize::from(start.is_some());
     let (grid, length) = reader.layout().grid_under(first, &rows[taken..], [height, width])?;
-    let mut entry = reader.board(grid)?;
+    // The number of colours, if it is declared, catches a slip.
+    let mut entry = match header.get(2) {
+        Some(_) => reader.palette.board(width, grid.cells.into_iter())?,
+        None => reader.board(grid)?,
+    };
     let board = &mut entry.board;
     taken += length;
     if let Some(&colours) = header.get(2).filter(|&&colours| board.names.len() > colours) {

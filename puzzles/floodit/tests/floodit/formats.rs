@@ -1,14 +1,28 @@
 //! Every form of a board reads as the same board, or is refused with its cause.
 
 use serde_json::json;
-use statewalk_core::{Rng, plugin::PuzzleSpec, rand::SeedableRng};
-use statewalk_floodit::FloodItSpec;
+use statewalk_core::{
+    Rng,
+    plugin::{InputError, PuzzleSpec},
+    rand::SeedableRng,
+};
+use statewalk_floodit::{Board, FloodItSpec};
 
 use crate::model::spec;
 
+trait Boards {
+    fn boards(&self, text: &str) -> Result<Vec<Board>, InputError>;
+}
+
+impl Boards for FloodItSpec {
+    fn boards(&self, text: &str) -> Result<Vec<Board>, InputError> {
+        self.read(text)?.into_instances()
+    }
+}
+
 /// The boards of `text` as the writer spells them.
 fn reread(spec: &FloodItSpec, text: &str) -> String {
-    let boards = spec.read(text).unwrap_or_else(|error| panic!("{text:?}: {error}"));
+    let boards = spec.boards(text).unwrap_or_else(|error| panic!("{text:?}: {error}"));
     boards.iter().map(|board| spec.write(board).unwrap()).collect()
 }
 
@@ -18,7 +32,7 @@ fn read(text: &str) -> String {
 
 #[track_caller]
 fn refused(text: &str, line: usize, cause: &str) {
-    let error = FloodItSpec::default().read(text).expect_err("it was read");
+    let error = FloodItSpec::default().boards(text).expect_err("it was read");
     assert!(error.line == line && error.message.contains(cause), "{error}");
 }
 
@@ -50,7 +64,6 @@ fn all_forms_of_one_board_agree() {
         "4 4\n1 2 3 1\n2 3 1 2\n3 1 2 3\n1 1 2 2\n",
         "[[1,2,3,1],[2,3,1,2],[3,1,2,3],[1,1,2,2]]",
         "[\n[\n1,\n2,3,1\n],\n[2,3,\n1,2],[3,1,2,3],[1,1,2,2]\n]",
-        "A,B,C,D\n1,2,3,1\n2,3,1,2\n3,1,2,3\n1,1,2,2",
         "V1;V2;V3;V4\n1;2;3;1\n2;3;1;2\n3;1;2;3\n1;1;2;2",
         "1\n\n1231\n2312\n3123\n1122",
         "4\n1231\n2312\n3123\n1122",
@@ -69,7 +82,7 @@ fn colours_keep_the_files_names() {
         read("My board\nRed,green,blue\nGREEN,red,red\n"),
         "2 3 3\nRed green blue\ngreen Red Red\n0\n\n"
     );
-    assert_eq!(read("abc\n789\n987"), "abc\n789\n987\n\n");
+    assert_eq!(read("9a9\nabc\n9b7"), "9a9\nabc\n9b7\n\n");
     for form in ["10 11 12\n13 14 15\n16 17 10", "10 11 12 13 14 15 16 17 10"] {
         assert_eq!(read(form), "3 3 8\n10 11 12\n13 14 15\n16 17 10\n0\n\n");
     }
@@ -82,7 +95,7 @@ fn colours_keep_the_files_names() {
 #[test]
 fn many_boards_stay_apart() {
     let spec = FloodItSpec::default();
-    let count = |text: &str| spec.read(text).unwrap().len();
+    let count = |text: &str| spec.boards(text).unwrap().len();
     assert_eq!(count("Board 1\n12\n21\n\nBoard 2\n11\n21\n\n\n123\n321\n"), 3);
     assert_eq!(count("# a\n012\n120\n201\n# b\n01\n12\n"), 2);
     assert_eq!(count("2\n\n01\n10\n\n00\n01"), 2);
@@ -91,8 +104,8 @@ fn many_boards_stay_apart() {
     assert_eq!(count("123 231 312\n111 222 333\n"), 2);
     assert_eq!(count("2 2 2\n1 2 2 1\n2\n2 2 2\n1 2 2 2\n1\n2x1:12,3\n"), 3);
     assert_eq!(
-        [(16, 16), (64, 64), (3, 196), (200, 100), (1, 3), (3, 1)].map(|(n, w)| count(&rows(n, w))),
-        [1, 1, 3, 200, 1, 1]
+        [(16, 16), (25, 25), (3, 196), (200, 100)].map(|(n, w)| count(&rows(n, w))),
+        [1, 1, 3, 200]
     );
 }
 
@@ -102,12 +115,15 @@ fn two_readings_name_the_key_that_decides() {
         refused(&text, 1, "`puzzle.format`");
     }
     refused(&format!("{}\n{}", rows(6, 14), rows(8, 14)), 8, "`puzzle.format`");
-    let count = |format| spec(json!({ "format": format })).read(&rows(100, 100)).unwrap().len();
+    let count = |format| spec(json!({ "format": format })).boards(&rows(100, 100)).unwrap().len();
     assert_eq!([count("grid"), count("lines")], [1, 100]);
     refused(&format!("{}\n{}", rows(2, 7), rows(3, 7)), 4, "blank line above");
     refused(&format!("{}\n{}\n{}", rows(7, 7), rows(2, 7), rows(5, 7)), 12, "blank line above");
     refused("easy\nrgby\ngbyr\nbyrg\nyrgb", 1, "a title or a row");
-    refused("Board\n12312\n23123\n", 1, "a title or a row");
+    refused("A,B,C\n1,2,3\n2,3,1\n", 1, "a title or a row");
+    refused(&rows(3, 16), 1, "one 16×3 board or 3 of 4×4");
+    refused(&rows(64, 64), 1, "one 64×64 board or 64 of 8×8");
+    refused("board\n12312\n23123\n", 1, "a title or a row");
     refused("0,1,2\nr,g,b\ng,b,r", 1, "first row may be");
     refused("0,1,2\n0,1,1\n1,2,0\n2,2,1", 1, "first row may be");
     refused("0,r,g,b\n1,g,b,r\n2,b,b,g", 1, "first column may be");
@@ -121,7 +137,7 @@ fn slips_are_refused_at_their_line() {
     refused("123\n2312\n3123\n1122", 1, "ragged");
     refused("rgbyr\nrgby\nybgr\nrrgg", 1, "ragged");
     refused("red green\nred green blue\nblue red red", 1, "ragged");
-    refused("1231 2312 312 1122", 1, "ragged");
+    refused("1231 2312 312 1122", 1, "`1231` is not a colour");
     refused("1231\n2312\n31O3\n1122", 3, "`O`");
     refused("x231\n2312\n3123\n1122", 1, "`x`");
     refused("1231\n2312\n31?3\n1122", 3, "`?`");
@@ -135,11 +151,12 @@ fn slips_are_refused_at_their_line() {
     refused("12x12c6m5#12345", 1, "seed");
     refused("about 1,2,3,1\n2,3,1,2\n3,1,2,3", 1, "ragged");
     refused("2x1:12,3\n1,2,3", 2, "no square");
-    refused("1 012\n2 120\n3 201", 1, "ragged");
+    refused("1 012\n2 120\n3 201", 1, "`012` is not a colour");
     refused("3\n\n01\n10\n\n00\n01", 1, "count of the file's 2 boards");
     refused("4 2\n0 1 2 0\n1 2 0 1", 2, "4 cells");
     refused("012\n120\n# b\n001\n122\n", 4, "comment above");
-    refused("# nothing\n\n", 1, "no board");
+    refused(&rows(1, 3), 1, "`puzzle.width`");
+    refused("4\n5\n4", 1, "`puzzle.width`");
 }
 
 #[test]
@@ -149,7 +166,7 @@ fn sizes_past_the_limit_are_refused() {
     refused(&rows(129, 130), 1, "1 to 128");
     refused(&rows(1, 129 * 129), 1, "1 to 128");
     refused(&(0..81).map(|colour| format!("{colour} ")).collect::<String>(), 1, "64 colours");
-    let error = spec(json!({ "start": [3, 0] })).read("\n12\n21").unwrap_err();
+    let error = spec(json!({ "start": [3, 0] })).boards("\n12\n21").unwrap_err();
     assert!(error.line == 2 && error.message.contains("`puzzle.start`"));
 }
 
@@ -158,10 +175,14 @@ fn each_format_reads_what_it_writes() {
     for format in ["grid", "lines", "sized", "game-id"] {
         let spec = spec(json!({ "format": format, "width": 4, "height": 4 }));
         let board = spec.generate(&mut Rng::seed_from_u64(1)).unwrap();
-        assert_eq!(spec.read(&spec.write(&board).unwrap().repeat(2)), Ok(vec![board; 2]));
+        assert_eq!(spec.boards(&spec.write(&board).unwrap().repeat(2)), Ok(vec![board; 2]));
     }
     assert!(
-        spec(json!({ "width": 3 })).read("12\n21").unwrap_err().message.contains("`puzzle.width`")
+        spec(json!({ "width": 3 }))
+            .boards("12\n21")
+            .unwrap_err()
+            .message
+            .contains("`puzzle.width`")
     );
 }
 
@@ -186,7 +207,7 @@ fn generated_boards_read_back_together() {
             for count in [1, 2, 4] {
                 let boards: Vec<_> = (0..count).map(|_| spec.generate(&mut rng).unwrap()).collect();
                 let text: String = boards.iter().map(|board| spec.write(board).unwrap()).collect();
-                assert_eq!(spec.read(&text), Ok(boards), "{text}");
+                assert_eq!(spec.boards(&text), Ok(boards), "{text}");
             }
         }
     }

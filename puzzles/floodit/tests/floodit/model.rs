@@ -29,6 +29,7 @@ impl Grid {
         let text: String = self.cells.chunks(self.width).map(row).collect();
         let start = [self.start / self.width, self.start % self.width];
         let boards = spec(serde_json::json!({ "start": start, "format": "grid" })).read(&text);
+        let boards = boards.and_then(statewalk_input::Reading::into_instances);
         FloodIt::new(&boards.unwrap()[0]).unwrap()
     }
 

@@ -6,7 +6,8 @@ use serde::{
     Deserialize, Deserializer,
     de::{Error, IgnoredAny, MapAccess, Visitor},
 };
-use statewalk_core::plugin::{InputError, input::quoted};
+use statewalk_core::plugin::InputError;
+use statewalk_input::quoted;
 
 use super::{Definition, Derived, Role};
 use crate::stickers::{Layout, Occupant};

@@ -2,10 +2,8 @@
 
 use std::iter::Peekable;
 
-use statewalk_core::plugin::{
-    InputError,
-    input::{cells, quoted, raw_lines},
-};
+use statewalk_core::plugin::InputError;
+use statewalk_input::{cells, quoted, raw_lines};
 
 use super::{Definition, Derived, Role};
 use crate::{

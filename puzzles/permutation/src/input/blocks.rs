@@ -2,10 +2,8 @@
 
 use std::iter::Peekable;
 
-use statewalk_core::plugin::{
-    InputError,
-    input::{cells, counted, quoted},
-};
+use statewalk_core::plugin::InputError;
+use statewalk_input::{cells, counted, quoted};
 
 use super::{Found, Line};
 use crate::{

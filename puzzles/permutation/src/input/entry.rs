@@ -1,6 +1,6 @@
 //! What lists, timers and solvers write around a scramble.
 
-use statewalk_core::plugin::input::quoted;
+use statewalk_input::quoted;
 
 use crate::{
     algorithm::{ends_word, is_gap, split_digits},

@@ -1,9 +1,7 @@
 //! A cube's 54 stickers: on one line, face by face, or as a net.
 
-use statewalk_core::plugin::{
-    InputError,
-    input::{counted, quoted},
-};
+use statewalk_core::plugin::InputError;
+use statewalk_input::{counted, quoted};
 
 use super::{Found, Line};
 use crate::{

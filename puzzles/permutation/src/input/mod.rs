@@ -6,7 +6,8 @@ mod facelets;
 mod patterns;
 
 pub(crate) use entry::Entry;
-use statewalk_core::plugin::{InputError, input::Reading};
+use statewalk_core::plugin::InputError;
+use statewalk_input::Reading;
 
 use crate::{
     algorithm::ends_word,
@@ -26,6 +27,10 @@ pub(crate) fn read(definition: &Definition, text: &str) -> Reading<Position> {
         reading.instances = patterns::read(definition, text);
         return reading;
     }
+    // Python hands over a list of scrambles as lists of moves.
+    let listed = serde_json::from_str::<Vec<Vec<String>>>(text).ok();
+    let listed = listed.map(|rows| String::from_iter(rows.iter().map(|row| row.join(" ") + "\n")));
+    let text = listed.as_deref().unwrap_or(text);
     let all: Vec<Line> = filled_lines(text).collect();
     let mut rest = &all[..];
     while let Some(&(number, line)) = rest.first() {
@@ -84,19 +89,10 @@ fn stickers_or_scramble(definition: &Definition, lines: &[Line]) -> Option<Found
     (!is_title(definition, content)).then(|| (Err(InputError::new(number, cause)), 1))
 }
 
-/// The rule of all puzzles: a title has no cell, or has a real word and few cells.
+/// The rule of all puzzles. One word may be a whole scramble here, which no title has.
 fn is_title(definition: &Definition, line: &str) -> bool {
-    // The numbers of a timer's list must not outvote a short scramble.
-    let counts = |word: &&str| word.contains(char::is_alphabetic) || is_cell(definition, word);
-    let words: Vec<&str> =
-        line.split(ends_word).filter(|it| !it.is_empty()).filter(counts).collect();
-    let (cells, others): (Vec<&str>, Vec<&str>) =
-        words.iter().partition(|it| is_cell(definition, it));
-    let has_real_word =
-        others.iter().any(|it| it.chars().filter(|it| it.is_alphabetic()).count() > 1);
-    let has_few_cells = cells.len() == 1 || 2 * cells.len() < words.len();
-    let hides_instance = cells.iter().any(|it| is_many_cells(definition, it));
-    cells.is_empty() || has_real_word && has_few_cells && !hides_instance
+    statewalk_input::is_title(line, |word| is_cell(definition, word))
+        && !line.split(ends_word).any(|word| is_many_cells(definition, word))
 }
 
 /// Whether `word` is stickers, or a move in any letter case, or moves without gaps.

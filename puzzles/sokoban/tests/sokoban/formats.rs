@@ -73,7 +73,11 @@ fn a_bad_level_is_refused_with_its_line_and_cause() {
         ("\n1 2 3\n".to_owned(), "line 2: there is no level here"),
     ];
     for (text, expected) in cases {
-        let error = SokobanSpec::default().read(&text).unwrap_err().to_string();
+        let error = SokobanSpec::default()
+            .read(&text)
+            .and_then(|it| it.into_instances())
+            .unwrap_err()
+            .to_string();
         assert!(error.starts_with(expected), "{error} for {text:?}");
     }
 }

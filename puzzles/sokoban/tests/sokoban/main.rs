@@ -7,7 +7,7 @@ use statewalk_core::plugin::PuzzleSpec;
 use statewalk_sokoban::{Level, SokobanSpec};
 
 fn read(text: &str) -> Vec<Level> {
-    SokobanSpec::default().read(text).unwrap()
+    SokobanSpec::default().read(text).unwrap().into_instances().unwrap()
 }
 
 fn written(level: &Level) -> String {

@@ -1,6 +1,6 @@
 //! Games of Fifteen, from Simon Tatham's Portable Puzzle Collection: `WxH:tile,tile,…`.
 
-use statewalk_core::plugin::input::{Game, quoted};
+use statewalk_input::{Game, quoted};
 
 use super::{board, numbers};
 use crate::{Board, board::Shape};

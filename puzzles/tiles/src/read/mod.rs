@@ -6,12 +6,10 @@
 mod game;
 mod positions;
 
-use statewalk_core::plugin::{
-    InputError,
-    input::{
-        Game, Grid, GridFormat, Layout, Lines, Reading, Row, cells, lines, quoted, read_grids,
-        rows_on_line,
-    },
+use std::cell::OnceCell;
+
+use statewalk_input::{
+    Game, Grid, GridFormat, InputError, Layout, Reading, Row, cells, number, quoted, read_grids,
 };
 
 pub(crate) use self::positions::LABELS;
@@ -26,13 +24,14 @@ pub(crate) struct Entry {
     pub(crate) goal: Option<Board>,
 }
 
-pub(crate) struct Reader<'a> {
+struct Reader<'a> {
     layout: Layout,
     /// The width of a board from its number of cells, for one that is not written as a grid.
     width_of: &'a dyn Fn(usize) -> Result<usize, String>,
-    /// Whether lines begin with a serial number, as in Korf's list.
-    is_numbered: bool,
-    first_line: usize,
+    /// Whether the first long line begins with a serial number, as in Korf's list. Then all do.
+    is_numbered: OnceCell<bool>,
+    /// The first line that has cells.
+    first_line: OnceCell<usize>,
 }
 
 /// The boards in `text`, given the width and the height in the config.
@@ -42,14 +41,8 @@ pub(crate) fn boards(
     width_of: &dyn Fn(usize) -> Result<usize, String>,
 ) -> Result<Reading<Entry>, InputError> {
     let mut layout = Layout::up_to(MAX_SIDE, MAX_CELLS);
-    (layout.width, layout.height, layout.mixes_heights) = (width, height, true);
-    layout.usual = |height, _| (height > 1).then_some(Lines::Rows);
-    let filled = lines(text).filter(|(_, line)| !line.is_empty());
-    let long = filled.clone().take(100).filter(|(_, line)| cells(line).nth(15).is_some());
-    let is_numbered =
-        |line: &str| numbers(line).is_ok_and(|numbers| is_square_board(&numbers[1..]));
-    let is_numbered = 2 * long.clone().filter(|(_, line)| is_numbered(line)).count() > long.count();
-    let first_line = { filled }.next().map_or(0, |(number, _)| number);
+    (layout.width, layout.height) = (width, height);
+    let (is_numbered, first_line) = Default::default();
     read_grids(text, &Reader { layout, width_of, is_numbered, first_line })
 }
 
@@ -62,7 +55,7 @@ impl GridFormat for Reader<'_> {
     }
 
     fn is_cell(&self, cell: &str) -> bool {
-        tile(cell).is_ok()
+        tile(cell).is_some()
     }
 
     fn is_packed(&self, word: &str, is_alone: bool) -> bool {
@@ -71,9 +64,10 @@ impl GridFormat for Reader<'_> {
     }
 
     fn board(&self, grid: Grid) -> Result<Entry, InputError> {
-        let tile =
-            |&(line, cell): &(usize, &str)| tile(cell).map_err(|it| InputError::new(line, it));
-        let numbers: Vec<usize> = grid.cells.iter().map(tile).collect::<Result<_, _>>()?;
+        let read = |&(line, cell): &(usize, &str)| {
+            tile(cell).ok_or_else(|| InputError::new(line, no_tile(cell)))
+        };
+        let numbers: Vec<usize> = grid.cells.iter().map(read).collect::<Result<_, _>>()?;
         let line = grid.cells[0].0;
         let board = board(grid.width, &numbers).map_err(|cause| InputError::new(line, cause))?;
         Ok(Entry { line, board, is_game_id: false, goal: None })
@@ -84,124 +78,143 @@ impl GridFormat for Reader<'_> {
     }
 
     fn own_form(&self, rows: &[Row], reading: &mut Reading<Entry>) -> usize {
-        let first = &rows[0];
-        if let Some((entry, length)) = positions::read(&self.layout, rows) {
-            reading.instances.push(entry);
-            return length;
-        }
-        if self.is_numbered && first.width() >= 15 {
-            reading.instances.push(self.after_serial_number(first));
-            return 1;
-        }
-        // pandas writes the numbers of the columns above a table.
-        let is_counting =
-            first.line() == self.first_line && tiles(first).eq((0..first.width()).map(Some));
-        if let Some(next) = rows.get(1).filter(|next| is_counting && next.width() == first.width())
-        {
-            match self.complete_board(&rows[1..]) {
-                Some((entry, length)) if length > 1 && length + 1 == rows.len() => {
-                    reading.note(first.line(), "this line is read as the numbers of the columns");
-                    reading.instances.push(Ok(entry));
-                    return rows.len();
-                }
-                Some((_, 1)) if next.gap() == 0 => reading.note(
-                    first.line(),
-                    "this line is read as a board. If it only numbers the columns, remove it",
-                ),
-                _ => {}
-            }
-        }
-        if let Some((entry, length)) = self.board_at(rows) {
-            reading.instances.push(Ok(entry));
-            return length;
-        }
-        // One damaged line of a list is an error by itself. Anything else, the shared reader takes.
-        let beyond =
-            tiles(first).filter(|tile| tile.is_some_and(|tile| tile >= first.width())).count();
-        let is_in_list = rows.get(1).is_some_and(|next| {
-            matches!(self.complete_board(&rows[1..]), Some((_, 1)))
-                && next.width().abs_diff(first.width()) < 2
-        });
-        if is_in_list && first.width() > 2
-            || first.width() > 5 && beyond < 2 && self.complete_board(rows).is_none()
-        {
-            reading.instances.push(self.flat_or_grid(&rows[..1]));
-            return 1;
-        }
-        0
+        let form = positions::read(&self.layout, rows)
+            .or_else(|| self.numbered_line(&rows[0]))
+            .or_else(|| self.below_column_numbers(rows, reading))
+            .or_else(|| self.board_at(rows).map(|(entry, length)| (Ok(entry), length)))
+            .or_else(|| self.damaged_line(rows));
+        let Some((entry, length)) = form else { return 0 };
+        reading.instances.push(entry);
+        length
     }
 }
 
+/// A board, or why it cannot be read, and the number of rows that it takes.
+type Form = (Result<Entry, InputError>, usize);
+
 impl Reader<'_> {
-    fn flat_or_grid(&self, rows: &[Row]) -> Result<Entry, InputError> {
-        let (count, columns) = (rows.len() * rows[0].width(), rows[0].width());
-        let is_grid = rows.len() > 1 && columns > 1;
-        let width = if is_grid { Ok(columns) } else { (self.width_of)(count) };
-        self.board(self.layout.grid(rows, width.map_err(|cause| rows[0].error(cause))?)?)
-    }
-
-    /// The board that the first of `rows` begin, if they complete one, and how many it takes.
-    fn complete_board(&self, rows: &[Row]) -> Option<(Entry, usize)> {
-        let (width, spacing) = (rows.first()?.width(), rows.get(1).map_or(0, Row::gap));
-        let (mut is_seen, mut end, mut length) = ([false; MAX_CELLS], 0, 0);
-        for row in rows {
-            let is_new =
-                |tile: Option<usize>| tile.is_some_and(|tile| is_seen.get(tile) == Some(&false));
-            let is_ended = end == length * width && row.gap() > spacing && length > 0;
-            if is_ended
-                || !row.has_cells()
-                || row.width() != width
-                || !tiles(row).all(is_new)
-                || rows_on_line(row.text()).is_some()
-            {
-                break;
+    /// A square board after a serial number.
+    fn numbered_line(&self, row: &Row) -> Option<Form> {
+        const SHORTEST: usize = 15;
+        let read = || {
+            let numbers = numbers(row.text())?;
+            let side = (numbers.len() - 1).isqrt();
+            if side * side + 1 != numbers.len() {
+                return Err(
+                    "the first line has a serial number, and then a square board".to_owned()
+                );
             }
-            tiles(row).flatten().for_each(|tile| (is_seen[tile], end) = (true, end.max(tile + 1)));
-            length += 1;
+            self.layout.check(side, side)?;
+            board(side, &numbers[1..])
+        };
+        if row.width() < SHORTEST || !*self.is_numbered.get_or_init(|| read().is_ok()) {
+            return None;
         }
-        (length > 0).then(|| self.flat_or_grid(&rows[..length]).ok())?.map(|entry| (entry, length))
+        let entry = |board| Entry { line: row.line(), board, is_game_id: false, goal: None };
+        Some((read().map(entry).map_err(|cause| row.error(cause)), 1))
     }
 
-    /// Like [`complete_board`](Self::complete_board), unless that may be the top of a larger one.
+    /// What stands below a first line `0,1,2,…`, with which pandas numbers the columns of a table.
+    fn below_column_numbers(&self, rows: &[Row], reading: &mut Reading<Entry>) -> Option<Form> {
+        let [first, next, ..] = rows else { return None };
+        let is_counting = first.line() == *self.first_line.get_or_init(|| first.line())
+            && (next.width(), next.gap(), first.list()) == (first.width(), 0, None)
+            && tiles(first).eq((0..first.width()).map(Some));
+        let is_table = first.text().contains([',', ';', '\t']) && self.layout.width.is_none();
+        match is_counting.then(|| self.complete_board(&rows[1..]))?? {
+            (entry, length) if length > 1 && length + 1 == rows.len() => {
+                reading.title(first.line(), first.text());
+                Some((Ok(entry), rows.len()))
+            }
+            (_, 1) if is_table => {
+                let cause = "this may be a board, or only number the columns: remove it, or set `puzzle.width`";
+                Some((Err(first.error(cause)), 1))
+            }
+            _ => None,
+        }
+    }
+
+    /// The board that the first of `rows` begin, unless that may be the top of a damaged larger one.
     fn board_at(&self, rows: &[Row]) -> Option<(Entry, usize)> {
         let (entry, length) = self.complete_board(rows)?;
-        let (width, spacing) = (rows[0].width(), if length > 1 { rows[1].gap() } else { 0 });
-        let rest = &rows[length..];
-        let is_below =
-            |row: &&Row| row.gap() <= spacing && row.has_cells() && row.width().abs_diff(width) < 2;
+        let (first, rest) = (&rows[0], &rows[length..]);
+        let spacing = if length > 1 { rows[1].gap() } else { 0 };
+        let is_below = |row: &&Row| {
+            let is_as_wide = row.width().abs_diff(first.width()) < 2;
+            row.gap() <= spacing && row.has_cells() && row.list() == first.list() && is_as_wide
+        };
         let below = rest.iter().take(length).take_while(is_below).count();
-        let is_square = length == width && below == length || length == 1 && width > 5;
+        let is_square =
+            length == first.width() && below == length || length == 1 && first.width() > 5;
         let is_header =
-            below > 0 && rest[0].width() != width && rest[0].width() < 3 && rest.len() > 1;
+            || rest[0].width() != first.width() && rest[0].width() < 3 && rest.len() > 1;
         let is_end = below == 0
             || is_square
-            || is_header
+            || is_header()
             || rest[0].text() == "0"
             || self.complete_board(rest).is_some();
         is_end.then_some((entry, length))
     }
 
-    fn after_serial_number(&self, row: &Row) -> Result<Entry, InputError> {
-        let numbers = numbers(row.text()).map_err(|cause| row.error(cause))?;
-        let side = (numbers.len() - 1).isqrt();
-        if side * side + 1 != numbers.len() {
-            return Err(row.error("the other lines have a serial number, and then a square board"));
+    /// The board that the first of `rows` make before a tile comes again, and how many they are.
+    fn complete_board(&self, rows: &[Row]) -> Option<(Entry, usize)> {
+        let first = rows.first()?;
+        let (mut is_seen, mut length) = ([false; MAX_CELLS + 1], 0);
+        for row in rows {
+            let is_new = |tile: Option<usize>| {
+                let is_seen = tile.and_then(|tile| is_seen.get_mut(tile));
+                is_seen.is_some_and(|is_seen| !std::mem::replace(is_seen, true))
+            };
+            let is_alike =
+                row.has_cells() && (row.width(), row.list()) == (first.width(), first.list());
+            if !is_alike || !tiles(row).all(is_new) {
+                break;
+            }
+            length += 1;
         }
-        let board = self.layout.check(side, side).and_then(|()| board(side, &numbers[1..]));
-        let board = board.map_err(|cause| row.error(cause))?;
-        Ok(Entry { line: row.line(), board, is_game_id: false, goal: None })
+        // A list of one row has its shape. Longer lists may hold a board in each row.
+        let is_only_row = first.list().is_some_and(|list| list.rows == 1);
+        let is_grid = is_only_row || length > 1 && (first.width() > 1 || first.list().is_some());
+        (length > 0)
+            .then(|| self.entry(&rows[..length], is_grid).ok())?
+            .map(|entry| (entry, length))
+    }
+
+    /// One damaged line of a list is an error by itself.
+    fn damaged_line(&self, rows: &[Row]) -> Option<Form> {
+        let first = &rows[0];
+        let is_board = |place: usize| {
+            let is_as_long =
+                rows.get(place).is_some_and(|it| it.width().abs_diff(first.width()) < 2);
+            is_as_long && matches!(self.complete_board(&rows[place..]), Some((_, 1)))
+        };
+        let is_alone = first.list().is_none() && rows.get(1).is_none_or(|next| !next.has_cells());
+        let is_in_list =
+            first.width() > 2 && is_board(1) || first.width() > 5 && (is_board(2) || is_alone);
+        is_in_list.then(|| (self.entry(&rows[..1], false), 1))
+    }
+
+    fn entry(&self, rows: &[Row], is_grid: bool) -> Result<Entry, InputError> {
+        let columns = rows[0].width();
+        let width = if is_grid { Ok(columns) } else { (self.width_of)(rows.len() * columns) };
+        self.board(self.layout.grid(rows, width.map_err(|cause| rows[0].error(cause))?)?)
     }
 }
 
-fn tile(cell: &str) -> Result<usize, String> {
+/// The number of a tile, with 0 for a blank.
+fn tile(cell: &str) -> Option<usize> {
     match cell {
-        "_" | "__" | "." | "-" | "*" | "x" | "X" => Ok(0),
-        _ => cell.parse().map_err(|_| format!("{} is not the number of a tile", quoted(cell))),
+        "_" | "__" | "." | "-" | "-1" | "*" | "x" | "X" => Some(0),
+        _ => cell.parse().ok(),
     }
+}
+
+fn no_tile(cell: &str) -> String {
+    format!("{} is not the number of a tile", quoted(cell))
 }
 
 fn tiles<'a>(row: &Row<'a>) -> impl Iterator<Item = Option<usize>> + use<'a> {
-    row.cells().map(|cell| tile(cell).ok())
+    row.cells().map(tile)
 }
 
 /// Whether `word` is tiles side by side, such as `142305678`.
@@ -210,37 +223,37 @@ fn is_run(word: &str) -> bool {
         && word.char_indices().all(|(place, it)| it.is_ascii() && word.find(it) == Some(place))
 }
 
-fn is_square_board(numbers: &[usize]) -> bool {
-    let side = numbers.len().isqrt();
-    side >= 4 && side * side == numbers.len() && board(side, numbers).is_ok()
-}
-
 /// The numbers in a key or on a line, with 0 for a blank.
 pub(crate) fn numbers(text: &str) -> Result<Vec<usize>, String> {
     let is_packed = is_run(text) && cells(text).count() == 1;
-    let words = cells(text).map(|word| word.strip_suffix(".0").unwrap_or(word));
-    words
-        .flat_map(|word| word.split_inclusive(move |_| is_packed))
-        .take(MAX_CELLS + 2)
-        .map(tile)
-        .collect()
+    let read = |cell: &str| {
+        let written_as_real = || tile(&number::<i16>(cell).ok()?.to_string());
+        tile(cell).or_else(written_as_real).ok_or_else(|| no_tile(cell))
+    };
+    match is_packed {
+        true => text.split_inclusive(|_| true).map(read).collect(),
+        false => cells(text).take(MAX_CELLS + 2).map(read).collect(),
+    }
 }
 
-/// The board with `numbers` in rows of `width`.
+/// The board with `numbers` in rows of `width`. Without a 0, the highest number is the blank.
 pub(crate) fn board(width: usize, numbers: &[usize]) -> Result<Board, String> {
     let count = numbers.len();
+    let blank = if numbers.contains(&0) { 0 } else { count };
     let mut is_seen = vec![false; count];
+    let mut tiles = Vec::with_capacity(count);
     for &number in numbers {
-        match is_seen.get_mut(number).map(|is_seen| std::mem::replace(is_seen, true)) {
-            Some(false) => {}
+        let tile = if number == blank { 0 } else { number };
+        match is_seen.get_mut(tile).map(|is_seen| std::mem::replace(is_seen, true)) {
+            Some(false) => tiles.push(tile as u8),
             Some(true) => return Err(format!("{number} is twice on the board")),
             None => {
                 let last = count - 1;
                 return Err(format!(
-                    "{count} cells hold the tiles 1 to {last} and the blank 0, not {number}"
+                    "{count} cells hold the tiles 1 to {last} and a blank, not {number}"
                 ));
             }
         }
     }
-    Board::new(width, numbers.iter().map(|&number| number as u8).collect())
+    Board::new(width, tiles)
 }

@@ -1,10 +1,8 @@
 //! The instance files of Ethan Burns's search library: the width and height, and then for each tile
 //! from the blank on its cell at the start and its cell in the goal.
 
-use statewalk_core::plugin::{
-    InputError,
-    input::{Layout, Row, cells},
-};
+use statewalk_core::plugin::InputError;
+use statewalk_input::{Layout, Row, cells, number};
 
 use super::{Entry, board};
 use crate::Board;
@@ -42,7 +40,7 @@ fn entry(layout: &Layout, rows: &[Row]) -> Result<Entry, InputError> {
         lists.extend(labelled.map(|_| (row, Vec::new())));
         let list = &mut lists.last_mut().expect("the first row has a label").1;
         for cell in cells(labelled.unwrap_or(row.text())).take(width * height + 1) {
-            list.push(cell.parse().map_err(|_| row.error("this is no position of a tile"))?);
+            list.push(number(cell).map_err(|_| row.error("this is no position of a tile"))?);
         }
     }
     let placed = |(label, positions): &(&Row, Vec<usize>)| -> Result<Board, InputError> {
@@ -51,6 +49,9 @@ fn entry(layout: &Layout, rows: &[Row]) -> Result<Entry, InputError> {
             return Err(
                 label.error(format!("{count} positions follow, but the board is {width}×{height}"))
             );
+        }
+        if !positions.contains(&0) {
+            return Err(label.error("the cells are counted from 0"));
         }
         let inverse = board(width, positions).map_err(|cause| label.error(cause))?;
         let tiles: Vec<usize> =

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use statewalk_core::plugin::{
     Cell,
     host::{ErasedPuzzle, Frame},
-    input::counted,
 };
+use statewalk_input::counted;
 
 use crate::{output::printable, solving::Record};
 

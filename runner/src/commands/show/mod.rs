@@ -9,7 +9,7 @@ mod terminal;
 
 use std::path::{Path, PathBuf};
 
-use statewalk_core::plugin::input::counted;
+use statewalk_input::counted;
 
 use self::film::Film;
 use crate::{

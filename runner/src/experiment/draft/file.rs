@@ -5,7 +5,8 @@ use std::{collections::HashSet, hash::Hash, path::Path};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
-use statewalk_core::plugin::{host::schema, input::quoted};
+use statewalk_core::plugin::host::schema;
+use statewalk_input::quoted;
 
 use super::slurm_table::SlurmSpec;
 use crate::{

@@ -12,7 +12,8 @@ use std::{
 };
 
 use serde_json::{Value, json};
-use statewalk_core::plugin::{host::Instance, input::counted};
+use statewalk_core::plugin::host::Instance;
+use statewalk_input::counted;
 
 pub(super) use self::slurm_table::{Memory, Resources};
 use self::{

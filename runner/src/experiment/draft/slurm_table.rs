@@ -5,7 +5,8 @@ use std::time::Duration;
 use bytesize::MIB;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use statewalk_core::plugin::{host::parse_size, input::quoted};
+use statewalk_core::plugin::host::parse_size;
+use statewalk_input::quoted;
 
 use super::sbatch::{self, Name};
 use crate::{

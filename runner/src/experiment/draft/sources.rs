@@ -10,12 +10,9 @@ use serde_json::Number;
 use statewalk_core::{
     Cost,
     plugin::host::Worth,
-    plugin::{
-        Files,
-        host::Instance,
-        input::{self, cells, counted, lines, quoted},
-    },
+    plugin::{Files, host::Instance},
 };
+use statewalk_input::{self as input, cells, counted, lines, quoted};
 
 use super::file::InputSpec;
 use crate::{

@@ -11,9 +11,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Number, Value};
 use statewalk_core::{
     Rng,
-    plugin::input::counted,
     rand::{SeedableRng, seq::SliceRandom},
 };
+use statewalk_input::counted;
 pub(super) use variant::Variant;
 
 pub(super) const MAX_JOBS: usize = 10_000_000;

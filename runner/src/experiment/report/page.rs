@@ -1,7 +1,7 @@
 //! The HTML page, and the files that go with it.
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
-use statewalk_core::plugin::input::counted;
+use statewalk_input::counted;
 
 use super::{
     ATTACHMENTS,

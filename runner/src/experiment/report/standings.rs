@@ -2,7 +2,7 @@
 //!
 //! Unlike a mean over the instances that all solved, these figures do not depend on the weakest config.
 
-use statewalk_core::plugin::input::counted;
+use statewalk_input::counted;
 
 use super::{
     significance::{LEVEL, correct, signed_rank},

@@ -5,10 +5,8 @@
 
 use std::ops::Range;
 
-use statewalk_core::{
-    Status,
-    plugin::{host::Worth, input::counted},
-};
+use statewalk_core::{Status, plugin::host::Worth};
+use statewalk_input::counted;
 
 use super::stats::{geometric_mean, mean};
 use crate::{

@@ -11,7 +11,7 @@ use std::{
 };
 
 use bytesize::{ByteSize, MIB};
-use statewalk_core::plugin::input::counted;
+use statewalk_input::counted;
 use task::Submission;
 pub(super) use task::Task;
 

@@ -10,9 +10,9 @@ use statewalk_core::{
     plugin::{
         Files, Fill, SetupError, TableStore,
         host::{AnyPuzzleSpec, Instance, Scope, Storage, TableKey},
-        input::Source,
     },
 };
+use statewalk_input::Source;
 
 use super::{Request, watchdog::Watchdog};
 use crate::{

@@ -1,14 +1,14 @@
 //! What a puzzle tells the reader of grids.
 
+use statewalk_core::plugin::{InputError, Reading};
+
 use super::{
-    game::Game,
     layout::{Grid, Layout},
-    pieces::InputError,
-    reading::Reading,
     row::Row,
 };
+use crate::{game::Game, numbers::plain};
 
-/// A puzzle's cells and boards, for [`read_grids`](super::read_grids).
+/// A puzzle's cells and boards, for [`read_grids`](crate::read_grids).
 pub trait GridFormat {
     /// One instance.
     type Board;
@@ -24,9 +24,9 @@ pub trait GridFormat {
     /// The board with these cells, which have not been checked.
     fn board(&self, grid: Grid) -> Result<Self::Board, InputError>;
 
-    /// Whether each character is a cell in a line that begins with `word`, or is that word alone.
+    /// Whether each character of `word` is a cell, given whether the word is alone on its line.
     fn is_packed(&self, word: &str, _is_alone: bool) -> bool {
-        !self.is_cell(word)
+        !self.is_cell(plain(word))
     }
 
     /// The board of a game ID or a saved game, whose size fits the layout.

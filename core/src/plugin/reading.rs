@@ -1,7 +1,24 @@
 //! What an input was read as.
 
-use super::pieces::InputError;
 use crate::wording::{counted, quoted};
+
+/// Why a text cannot be read.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("line {line}: {message}")]
+#[non_exhaustive]
+pub struct InputError {
+    /// The line, from 1. It is 0 if the file as a whole is at fault.
+    pub line: usize,
+    /// The cause, and the remedy where there is one.
+    pub message: String,
+}
+
+impl InputError {
+    /// An error on `line`, counted from 1.
+    pub fn new(line: usize, message: impl Into<String>) -> Self {
+        Self { line, message: message.into() }
+    }
+}
 
 /// The instances of one input, and the account of its other lines.
 #[derive(Clone, Debug)]
@@ -29,7 +46,7 @@ impl<T> Reading<T> {
         self.account.first_title.get_or_insert_with(|| (line, quoted(text.trim())));
     }
 
-    /// Tells the user something about `line`, such as another way to read it.
+    /// Tells the user something about `line`, such as that a saved game has moves.
     pub fn note(&mut self, line: usize, message: impl Into<String>) {
         let (notes, message) = (&mut self.account.notes, message.into());
         if notes.len() < Self::MAX_NOTES && notes.iter().all(|(_, known)| *known != message) {
@@ -60,19 +77,21 @@ impl<T> Reading<T> {
         Reading { instances, account: self.account }
     }
 
-    /// All the instances, or the first error: what `PuzzleSpec::read` returns.
+    /// All the instances, or the first error.
     pub fn into_instances(self) -> Result<Vec<T>, InputError> {
         self.instances.into_iter().collect()
     }
 
-    pub(super) fn append(&mut self, later: Self) {
+    /// Adds what a later part of the input was read as.
+    pub fn append(&mut self, later: Self) {
         self.instances.extend(later.instances);
         self.account.titles += later.account.titles;
         self.account.first_title = self.account.first_title.take().or(later.account.first_title);
         later.account.notes.into_iter().for_each(|(line, message)| self.note(line, message));
     }
 
-    pub(super) fn is_faultless(&self) -> bool {
+    /// Whether every instance could be read.
+    pub fn is_faultless(&self) -> bool {
         self.instances.iter().all(Result::is_ok)
     }
 }

@@ -2,8 +2,8 @@
 
 use std::io::{BufRead, Read};
 
-use super::pieces::{InputError, lines};
-use crate::{plugin::Files, rules::stable_hash};
+use super::{Files, InputError};
+use crate::rules::stable_hash;
 
 const MIB: u64 = 1 << 20;
 /// The most text that is held whole, that is streamed, and that makes one line.
@@ -54,8 +54,7 @@ impl<'a> Source<'a> {
             .ok_or_else(|| InputError::new(0, "it is empty"))
     }
 
-    /// Calls `visit` with each line after its number, as [`raw_lines`](super::raw_lines) gives
-    /// them, and keeps none. It takes up to 16 GiB.
+    /// Calls `visit` with each line after its number, and keeps none. It takes up to 16 GiB.
     pub fn each_line(&mut self, mut visit: impl FnMut(usize, &str)) -> Result<(), InputError> {
         let (mut number, mut has_text) = (0, false);
         self.each_piece(MAX_STREAM_BYTES, |piece| {
@@ -108,9 +107,10 @@ impl<'a> Source<'a> {
     }
 
     /// For an input that gave no instance. Only a count of 0 says that nothing is meant.
-    pub(in crate::plugin) fn refuse_nothing(&self) -> Result<(), InputError> {
-        match lines(&self.text).filter(|(_, line)| !line.is_empty()).last() {
-            Some((_, "0")) => Ok(()),
+    pub(super) fn refuse_nothing(&self) -> Result<(), InputError> {
+        let lines = self.text.trim_end().lines();
+        match (1..).zip(lines).last() {
+            Some((_, line)) if line.trim() == "0" => Ok(()),
             last => {
                 let line = last.map_or(1, |(number, _)| number);
                 Err(InputError::new(line, "there is no instance, only titles and comments"))

@@ -1,10 +1,9 @@
 //! The shapes that a puzzle's boards may have, and rows as a grid of such a shape.
 
-use super::{
-    pieces::InputError,
-    row::{Kind, Row, is_digits},
-};
-use crate::wording::counted;
+use statewalk_core::plugin::{InputError, counted};
+
+use super::row::{Kind, Row, usual_row};
+use crate::cells::EMPTY_CELL;
 
 const NUMBERED: &str = "the rows and columns are numbered: save the grid without that";
 
@@ -13,7 +12,7 @@ const NUMBERED: &str = "the rows and columns are numbered: save the grid without
 pub enum Lines {
     /// A row of one board.
     Rows,
-    /// A whole square board.
+    /// A whole board.
     Boards,
 }
 
@@ -31,13 +30,11 @@ pub struct Layout {
     pub max_cells: usize,
     /// What lines are, if a key says so. Nothing is then in doubt.
     pub lines: Option<Lines>,
-    /// What so many lines of so many cells are where both readings fit. The reader notes the other
-    /// reading, and refuses the lines if this gives none.
-    pub usual: fn(usize, usize) -> Option<Lines>,
-    /// What to set where two readings fit, instead of the width or the height.
+    /// The side of the smallest board that anyone plays. A square block is one grid if its lines
+    /// would make smaller boards.
+    pub smallest_side: usize,
+    /// A key that settles a doubt, beside the width and the height.
     pub remedy: Option<&'static str>,
-    /// Whether a blank line ends a board even among boards of one width and other heights.
-    pub mixes_heights: bool,
 }
 
 /// The cells of one board.
@@ -53,16 +50,8 @@ pub struct Grid<'a> {
 impl Layout {
     /// Boards of any shape within these limits.
     pub fn up_to(max_side: usize, max_cells: usize) -> Self {
-        Self {
-            width: None,
-            height: None,
-            max_side,
-            max_cells,
-            lines: None,
-            usual: |height, width| (height == width).then_some(Lines::Rows),
-            remedy: None,
-            mixes_heights: false,
-        }
+        let (width, height, lines, remedy) = (None, None, None, None);
+        Self { width, height, max_side, max_cells, lines, smallest_side: 3, remedy }
     }
 
     /// Why a board cannot have this size, if it cannot.
@@ -88,31 +77,25 @@ impl Layout {
     /// The grid whose cells are all those of `rows`, which are of one length, `width` to a row.
     pub fn grid<'a>(&self, rows: &[Row<'a>], width: usize) -> Result<Grid<'a>, InputError> {
         let first = rows.first().ok_or_else(|| InputError::new(0, "a grid needs a row"))?;
-        if let Some(row) =
-            rows.iter().find(|row| row.kind == Kind::Doubtful && self.lines.is_none())
-        {
-            let remedy = self.remedy.map(|remedy| format!(", or {remedy}")).unwrap_or_default();
+        let is_settled = self.lines.is_some() || self.height.is_some();
+        if let Some(row) = rows.iter().find(|row| row.kind == Kind::Doubtful && !is_settled) {
             return Err(row.error(format!(
-                "this may be a title or a row: start a title with #, remove a row's label{remedy}"
+                "this may be a title or a row: start a title with #, remove a row's label, or {}",
+                self.setting("`puzzle.height`")
             )));
         }
         refuse_empty_cells(rows)?;
         let usual = usual_row(rows);
-        if let Some(odd) = rows.iter().find(|row| row.width != usual.width) {
-            let cells = counted(odd.width(), "cell");
-            return Err(odd.error(match rows {
-                [head, next, ..]
-                    if head.width + 1 == next.width
-                        && !head.is_packed
-                        && counts_up(head.cells()) =>
-                {
-                    NUMBERED.to_owned()
-                }
-                _ => format!(
-                    "the board is ragged: this row has {cells}, but line {} has {}",
-                    usual.line, usual.width
-                ),
-            }));
+        if let Some(odd) = rows.iter().find(|row| row.width() != usual.width()) {
+            if odd.width() + 1 == usual.width() && !odd.is_packed && counts_up(odd.cells()) {
+                return Err(odd.error(NUMBERED));
+            }
+            return Err(odd.error(format!(
+                "the board is ragged: this row has {}, but line {} has {}",
+                counted(odd.width(), "cell"),
+                usual.line(),
+                usual.width()
+            )));
         }
         let count = rows.len() * usual.width();
         if !count.is_multiple_of(width) {
@@ -121,14 +104,7 @@ impl Layout {
         self.check(count / width.max(1), width).map_err(|cause| first.error(cause))?;
         let mut cells = Vec::with_capacity(count);
         for row in rows {
-            let mut groups = row.words().map(|word| word.chars().count()).filter(|_| row.is_packed);
-            if !row.is_one_word() && groups.next().is_some_and(|it| groups.any(|other| other != it))
-            {
-                return Err(
-                    row.error("the groups of cells differ in length: remove any other column")
-                );
-            }
-            cells.extend(row.cells().map(|cell| (row.line, cell)));
+            cells.extend(row.cells().map(|cell| (row.line(), cell)));
         }
         Ok(Grid { width, cells })
     }
@@ -141,47 +117,34 @@ impl Layout {
         rows: &[Row<'a>],
         [height, width]: [usize; 2],
     ) -> Result<(Grid<'a>, usize), InputError> {
-        if rows
-            .first()
-            .is_some_and(|row| row.gap == 0 && row.empties.before < header.empties.before)
-        {
+        let is_further_left = |row: &Row| row.entry.margin.before < header.entry.margin.before;
+        if rows.first().is_some_and(|row| row.touches(header) && is_further_left(row)) {
             return Err(empty_cell_in(header));
         }
         self.check(height, width).map_err(|cause| header.error(cause))?;
         let misfit = |row: &Row, count, place| {
-            let cells = counted(count, "cell");
-            row.error(format!(
-                "{cells}{place}, but line {} declares {height} rows of {width}",
-                header.line
-            ))
+            let (cells, line) = (counted(count, "cell"), header.line());
+            row.error(format!("{cells}{place}, but line {line} declares {height} rows of {width}"))
         };
         let total = height * width;
-        let mut cells = Vec::new();
-        let mut taken = 0;
+        let (mut cells, mut taken) = (Vec::new(), 0);
         while cells.len() < total {
             let last = rows[..taken].last().unwrap_or(header);
-            let row = rows.get(taken).filter(|row| row.has_cells());
+            let row = rows.get(taken).filter(|row| row.has_cells() && row.list() == rows[0].list());
             let row = row.ok_or_else(|| misfit(last, cells.len(), ""))?;
-            // The header settles whether `10` is one cell or two.
             let each = cells.len().checked_div(taken);
-            let fits = |count| each.map_or(count == width || count == total, |each| count == each);
-            let as_words = Row { is_packed: false, ..*row };
-            let as_characters = Row { is_packed: true, ..*row };
-            let is_run = |word: &str| is_digits(word) && word.len() == width && width > 2;
-            let chosen = match row {
-                _ if fits(row.width()) => row,
-                _ if fits(row.words().count())
-                    || row.is_one_word()
-                        && row.text.len() < 3
-                        && each.unwrap_or(1) == 1
-                        && rows.len() >= total =>
-                {
-                    &as_words
-                }
-                _ if row.words().all(is_run) && fits(row.characters().count()) => &as_characters,
-                _ => return Err(misfit(row, row.width(), " on this line")),
+            let fits = |row: &Row| match each {
+                Some(each) => row.width() == each,
+                None => row.width() == width || row.width() == total && row.list().is_none(),
             };
-            cells.extend(chosen.cells().map(|cell| (row.line, cell)));
+            // The header settles whether `10` is one cell or two.
+            let is_short = row.text().len() < 3 && !row.has_shape_of(header);
+            let is_one_a_line = each.is_none() && is_short && rows.len() >= total;
+            let fitting = [*row, row.unpacked()].into_iter().find(fits);
+            let row = fitting
+                .or(Some(row.unpacked()).filter(|row| is_one_a_line && row.width() == 1))
+                .ok_or_else(|| misfit(row, row.width(), " on this line"))?;
+            cells.extend(row.cells().map(|cell| (row.line(), cell)));
             taken += 1;
         }
         refuse_empty_cells(&rows[..taken])?;
@@ -192,13 +155,14 @@ impl Layout {
         [height, width].iter().all(|side| (1..=self.max_side).contains(side))
             && height * width <= self.max_cells
     }
-}
 
-/// A row of the length that most of the first ones have. The odd one may be the very first.
-pub(super) fn usual_row<'r, 'a>(rows: &'r [Row<'a>]) -> &'r Row<'a> {
-    let first = &rows[..rows.len().min(5)];
-    let alike = |row: &&Row| first.iter().filter(|other| other.width == row.width).count();
-    first.iter().rev().max_by_key(alike).expect("a block has a row")
+    /// The advice to set `key`, or the puzzle's own remedy.
+    pub(super) fn setting(&self, key: &str) -> String {
+        match self.remedy {
+            Some(remedy) => format!("set {key}, or {remedy}"),
+            None => format!("set {key}"),
+        }
+    }
 }
 
 /// Whether there are three cells or more, which count up from 0 or 1.
@@ -210,21 +174,19 @@ pub(super) fn counts_up<'a>(cells: impl Iterator<Item = &'a str> + Clone) -> boo
 /// Empty cells at the ends are only a margin if it is the same on all rows. Even then, where all
 /// other cells are alike, they may stand for the second kind.
 fn refuse_empty_cells(rows: &[Row]) -> Result<(), InputError> {
-    let margin = rows.iter().map(|row| row.empties.before).min().unwrap_or(0);
-    let has_margin = |row: &Row| row.empties.before > 0 || row.empties.is_after;
+    rows.iter().try_for_each(|row| row.entry.check())?;
+    let least = rows.iter().map(|row| row.entry.margin.before).min().unwrap_or(0);
+    let has_margin = |row: &Row| row.entry.margin.before > 0 || row.entry.margin.has_after;
     let is_plain = || {
         let mut cells = rows.iter().flat_map(Row::cells);
         cells.next().is_some_and(|first| first != "0" && cells.all(|cell| cell == first))
     };
     let is_doubtful = rows.len() > 1 && rows.iter().all(has_margin) && is_plain();
-    let is_open = |row: &&Row| row.empties.is_between || row.empties.before > margin || is_doubtful;
-    match rows.iter().find(is_open) {
-        Some(row) => Err(empty_cell_in(row)),
-        None => Ok(()),
-    }
+    let is_open = |row: &&Row| row.has_empty_cell || row.entry.margin.before > least || is_doubtful;
+    rows.iter().find(is_open).map_or(Ok(()), |row| Err(empty_cell_in(row)))
 }
 
 fn empty_cell_in(row: &Row) -> InputError {
-    let is_numbering = row.empties.before == 1 && counts_up(row.cells());
-    row.error(if is_numbering { NUMBERED } else { "this row has an empty cell: write each one" })
+    let is_numbering = row.entry.margin.before == 1 && counts_up(row.cells());
+    row.error(if is_numbering { NUMBERED } else { EMPTY_CELL })
 }

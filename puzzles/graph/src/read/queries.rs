@@ -1,11 +1,10 @@
 //! The .p2p format of the 9th DIMACS Implementation Challenge: pairs of a start and a goal.
 
-use statewalk_core::plugin::{
-    InputError,
-    input::{cells, counted, has_empty_cell, lines, quoted},
-};
+use statewalk_core::plugin::InputError;
+use statewalk_input::{cells, counted, lines, number, quoted};
 
-use crate::{Node, read::exactly};
+use super::{EMPTY_CELL, dimacs::exactly};
+use crate::Node;
 
 const HEADER: &str = "p aux sp p2p QUERIES";
 
@@ -22,13 +21,14 @@ pub(crate) fn read(text: &str) -> Result<Queries, InputError> {
             None | Some("c" | "C") => {}
             Some("p" | "P") if declared.is_none() => {
                 let [.., problem, count] = exactly::<4>(words, HEADER).map_err(fail)?;
-                let count =
-                    count.parse::<usize>().ok().filter(|_| problem.eq_ignore_ascii_case("p2p"));
+                let count = statewalk_input::number::<usize>(count)
+                    .ok()
+                    .filter(|_| problem.eq_ignore_ascii_case("p2p"));
                 let cause = || fail(format!("this line must have the form `{HEADER}`"));
                 declared = Some((number, count.ok_or_else(cause)?));
             }
-            Some("q" | "Q") if has_empty_cell(line) => {
-                queries.push((number, Err("this line has an empty cell".to_owned())));
+            Some("q" | "Q") if cells(line).any(str::is_empty) => {
+                queries.push((number, Err(EMPTY_CELL.to_owned())));
             }
             Some("q" | "Q") => queries.push((number, query(words))),
             Some(word) => {
@@ -48,7 +48,7 @@ pub(crate) fn read(text: &str) -> Result<Queries, InputError> {
 }
 
 fn query<'a>(words: impl Iterator<Item = &'a str>) -> Result<(Node, Node), String> {
-    let node = |word: &str| word.parse().map_err(|_| format!("{} is no node", quoted(word)));
+    let node = |word: &str| number(word).map_err(|_| format!("{} is no node", quoted(word)));
     let [start, goal] = exactly(words, "q START GOAL")?;
     Ok((node(start)?, node(goal)?))
 }

@@ -2,32 +2,23 @@
 
 use std::sync::Arc;
 
-use statewalk_core::{
-    Cost, INFINITE,
-    plugin::{
-        InputError,
-        input::{Reading, cells, counted, has_empty_cell, lines, quoted},
-    },
-};
+use statewalk_core::{Cost, INFINITE, plugin::InputError};
+use statewalk_input::{cells, counted, lines, number, quoted};
 
+use super::{EMPTY_CELL, MAX_ARCS, MAX_NODES, cost};
 use crate::{Arcs, Edge, Graph, Node};
 
-/// The most nodes. The road map of the USA has 24 million.
-pub(crate) const MAX_NODES: Node = 1 << 25;
-/// The most arcs.
-const MAX_ARCS: u64 = 1 << 28;
-
-/// Takes a text line by line. Its graphs lead from node 1 to the last.
+/// Takes the lines from the first `p` on. Its graphs lead from node 1 to the last.
 #[derive(Default)]
-pub(crate) struct Reader {
+pub(super) struct Reader {
     /// Each graph after the line of its `p`.
-    reading: Reading<(usize, Graph)>,
+    graphs: Vec<Result<(usize, Graph), InputError>>,
     /// After a fault, the lines up to the next `p` still belong to the graph that has it.
     draft: Option<Result<Draft, InputError>>,
 }
 
 impl Reader {
-    pub(crate) fn take(&mut self, number: usize, line: &str) {
+    pub(super) fn take(&mut self, number: usize, line: &str) {
         if let Some(Ok(draft)) = &mut self.draft
             && draft.add_plain_arc(line).is_some()
         {
@@ -35,22 +26,19 @@ impl Reader {
         }
         let Some((_, line)) = lines(line).next() else { return };
         let mut words = cells(line);
-        let is_numbers = cells(line).skip(1).all(|word| word.parse::<f64>().is_ok());
         let taken = match (words.next(), &mut self.draft) {
             (None | Some("c" | "C"), _) => Ok(()),
             (Some("p" | "P"), _) => {
                 self.end_graph();
                 Draft::new(number, words).map(|draft| self.draft = Some(Ok(draft)))
             }
-            (_, Some(Err(_))) => Ok(()),
-            (_, Some(_)) if has_empty_cell(line) => Err("this line has an empty cell".to_owned()),
+            (_, None | Some(Err(_))) => Ok(()),
+            _ if cells(line).any(str::is_empty) => Err(EMPTY_CELL.to_owned()),
             (Some("a" | "A"), Some(Ok(draft))) => draft.add_arc(words),
             (Some("h" | "H"), Some(Ok(draft))) => draft.add_estimate(words),
-            (Some(word), Some(_)) => {
+            (Some(word), _) => {
                 Err(format!("a line begins with c, p, a or h, not {}", quoted(word)))
             }
-            (Some("a" | "A" | "h" | "H"), None) if is_numbers => Err(no_header()),
-            (Some(_), None) => return self.reading.title(number, line),
         };
         if let Err(cause) = taken {
             self.draft = Some(Err(InputError::new(number, cause)));
@@ -58,22 +46,13 @@ impl Reader {
     }
 
     fn end_graph(&mut self) {
-        self.reading.instances.extend(self.draft.take().map(|draft| draft?.finish()));
+        self.graphs.extend(self.draft.take().map(|draft| draft?.finish()));
     }
 
-    pub(crate) fn finish(mut self) -> Result<Reading<(usize, Graph)>, InputError> {
+    pub(super) fn finish(mut self) -> Vec<Result<(usize, Graph), InputError>> {
         self.end_graph();
-        match self.reading.remarks().first() {
-            Some(&(title, _)) if self.reading.instances.is_empty() => {
-                Err(InputError::new(title, no_header()))
-            }
-            _ => Ok(self.reading),
-        }
+        self.graphs
     }
-}
-
-fn no_header() -> String {
-    "a graph begins with a line `p sp NODES ARCS`".into()
 }
 
 /// The graph in hand.
@@ -96,9 +75,9 @@ impl Draft {
         if !problem.eq_ignore_ascii_case("sp") {
             return Err(format!("the problem is {}, not `sp` for shortest paths", quoted(problem)));
         }
-        let nodes = (nodes.parse().ok().filter(|nodes| (1..=MAX_NODES).contains(nodes)))
+        let nodes = (number(nodes).ok().filter(|nodes| (1..=MAX_NODES).contains(nodes)))
             .ok_or_else(|| format!("a graph has 1 to {MAX_NODES} nodes, not {}", quoted(nodes)))?;
-        let declared_arcs = (arcs.parse().ok().filter(|&arcs| arcs <= MAX_ARCS))
+        let declared_arcs = (number(arcs).ok().filter(|&arcs| arcs <= MAX_ARCS))
             .ok_or_else(|| format!("a graph has 0 to {MAX_ARCS} arcs, not {}", quoted(arcs)))?;
         Ok(Self { line, nodes, declared_arcs, edges: Vec::new(), estimates: Vec::new() })
     }
@@ -132,7 +111,7 @@ impl Draft {
     }
 
     fn node(&self, word: &str) -> Result<Node, String> {
-        (word.parse().ok().filter(|node| (1..=self.nodes).contains(node)))
+        (number(word).ok().filter(|node| (1..=self.nodes).contains(node)))
             .ok_or_else(|| format!("the nodes are 1 to {}, not {}", self.nodes, quoted(word)))
     }
 
@@ -158,32 +137,18 @@ impl Draft {
                 start: 1,
                 goal: nodes,
                 is_query: false,
+                names: None,
                 estimates: Arc::new(self.estimates),
             },
         ))
     }
 }
 
-pub(crate) fn exactly<'a, const N: usize>(
+pub(super) fn exactly<'a, const N: usize>(
     mut words: impl Iterator<Item = &'a str>,
     form: &str,
 ) -> Result<[&'a str; N], String> {
     let found = std::array::from_fn(|_| words.next().unwrap_or_default());
     let is_exact = !found.contains(&"") && words.next().is_none();
     if is_exact { Ok(found) } else { Err(format!("this line must have the form `{form}`")) }
-}
-
-fn cost(what: &str, word: &str) -> Result<Cost, String> {
-    // Spreadsheets write whole numbers with a fraction.
-    match word.strip_suffix(".0").unwrap_or(word).parse() {
-        Ok(cost) if cost != INFINITE => Ok(cost),
-        _ if word.starts_with(['-', '−']) => {
-            Err(format!("the {what} {} is negative", quoted(word)))
-        }
-        _ => Err(format!(
-            "the {what} {} is not a whole number from 0 to {}",
-            quoted(word),
-            INFINITE - 1
-        )),
-    }
 }

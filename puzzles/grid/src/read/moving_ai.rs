@@ -2,25 +2,18 @@
 
 use std::iter::Peekable;
 
-use statewalk_core::plugin::{
-    InputError,
-    input::{self, Reading, cells, counted, quoted},
-};
+use statewalk_core::plugin::InputError;
+use statewalk_input::{self as input, Reading, cells, counted, is_title, quoted};
 
+use super::Item;
 use crate::{
     Map,
     map::{MAX_SIDE, Terrain},
 };
 
-/// A part of an input.
-pub(crate) enum Item<'a> {
-    Map(Map),
-    Row(Row<'a>),
-}
-
 /// A query of a scenario.
 pub(crate) struct Row<'a> {
-    /// The map's name without its folders.
+    /// The map's path as it was written, or `-` for the map above.
     pub(crate) map: String,
     pub(crate) size: [usize; 2],
     pub(crate) start: [usize; 2],
@@ -45,7 +38,7 @@ fn header(line: &str) -> Option<(String, &str)> {
 }
 
 /// The maps and queries in `text`, each after its line. A faulty map is an error of the whole text.
-pub(crate) fn items(text: &str) -> Result<Reading<(usize, Item<'_>)>, InputError> {
+pub(super) fn items(text: &str) -> Result<Reading<(usize, Item<'_>)>, InputError> {
     let mut reading = Reading::default();
     let mut lines =
         input::raw_lines(text).filter(|(_, line)| cells(line).next().is_some()).peekable();
@@ -53,7 +46,7 @@ pub(crate) fn items(text: &str) -> Result<Reading<(usize, Item<'_>)>, InputError
         let line = input::lines(raw).next().map_or("", |(_, line)| line);
         match header(line) {
             Some((key, _)) if HEADERS.contains(&&*key) => {
-                reading.instances.push(Ok((number, Item::Map(map(&mut lines)?))));
+                reading.instances.push(Ok((number, Item::Map(map(&mut lines)?, None))));
                 continue;
             }
             Some((_, version)) if version.parse() != Ok(1.0) => {
@@ -67,7 +60,9 @@ pub(crate) fn items(text: &str) -> Result<Reading<(usize, Item<'_>)>, InputError
             }
             None => match row(line) {
                 Ok(row) => reading.instances.push(Ok((number, Item::Row(row)))),
-                Err(_) if is_title(line) => reading.title(number, line),
+                Err(_) if is_title(line, |cell| cell.parse::<f64>().is_ok()) => {
+                    reading.title(number, line)
+                }
                 Err(cause) => reading.instances.push(Err(InputError::new(number, cause))),
             },
         }
@@ -81,13 +76,11 @@ fn is_terrain(line: &str) -> bool {
         && line.contains(['.', '@', 'T'])
 }
 
-/// A query has eight numbers, of which a damaged one keeps most.
-fn is_title(line: &str) -> bool {
-    let numbers = cells(line).filter(|cell| cell.parse::<f64>().is_ok()).count();
-    numbers < 4
-        && !cells(line)
-            .next()
-            .is_some_and(|it| it.parse::<usize>().is_ok() && line.contains(".map"))
+/// Whether `line` belongs to these formats, and to no plain map.
+pub(super) fn is_typical(line: &str) -> bool {
+    header(line).is_some_and(|(key, _)| key != "map" && key != "type")
+        || row(line).is_ok()
+        || line.contains(".map")
 }
 
 fn map<'a>(
@@ -100,7 +93,7 @@ fn map<'a>(
     {
         last = number;
         let Some((key, value)) = header(line) else { continue };
-        let side = value.parse().ok().filter(|it| (1..=MAX_SIDE).contains(it));
+        let side = input::number(value).ok().filter(|it| (1..=MAX_SIDE).contains(it));
         let side = side.ok_or_else(|| {
             InputError::new(number, format!("the {key} must be a number from 1 to {MAX_SIDE}"))
         });
@@ -120,6 +113,9 @@ fn map<'a>(
             || format!("the map ends after {}, but its height is {height}", counted(row, "row"));
         let (number, line) = lines.next().ok_or_else(|| InputError::new(last, too_few()))?;
         last = number;
+        if cells(line).any(str::is_empty) {
+            return Err(InputError::new(number, "this row has an empty cell"));
+        }
         for symbol in cells(line).flat_map(str::chars) {
             terrain.push(Terrain::of(symbol).map_err(|cause| InputError::new(number, cause))?);
         }
@@ -135,7 +131,7 @@ fn map<'a>(
 
 fn row(line: &str) -> Result<Row<'_>, String> {
     const FORM: &str = "a query has a bucket, a map, its width and height, the start's x and y, the goal's, and a length or `?`";
-    if input::has_empty_cell(line) {
+    if cells(line).any(str::is_empty) {
         return Err("this line has an empty cell".to_owned());
     }
     let fields: Vec<&str> = cells(line).take(64).collect();
@@ -148,7 +144,7 @@ fn row(line: &str) -> Result<Row<'_>, String> {
         return Err(format!("this line has {}, but {FORM}", counted(fields.len(), "cell")));
     }
     let number = |cell: &str| {
-        cell.parse().map_err(|_| format!("{} is no whole number: {FORM}", quoted(cell)))
+        input::number(cell).map_err(|_| format!("{} is no whole number: {FORM}", quoted(cell)))
     };
     let length = Some(length).filter(|&it| it != "?");
     if let Some(text) =
@@ -157,7 +153,7 @@ fn row(line: &str) -> Result<Row<'_>, String> {
         return Err(format!("{} is no length: {FORM}", quoted(text)));
     }
     Ok(Row {
-        map: name.join(" ").rsplit(['/', '\\']).next().unwrap_or_default().to_owned(),
+        map: name.join(" ").replace('\\', "/"),
         size: [number(width)?, number(height)?],
         start: [number(from_x)?, number(from_y)?],
         goal: [number(to_x)?, number(to_y)?],

@@ -1,0 +1,76 @@
+//! The cells of a line.
+
+/// The cells of a line, between white space, commas, semicolons, bars, square brackets or quotes.
+///
+/// An empty cell between two others, as in `1,,2`, comes as an empty string.
+pub fn cells(line: &str) -> impl Iterator<Item = &str> + Clone {
+    let (mut rest, mut is_next_empty) = (line.trim_matches(is_separator), false);
+    std::iter::from_fn(move || {
+        if std::mem::take(&mut is_next_empty) {
+            return Some("");
+        }
+        let (cell, after) = rest.split_at(rest.find(is_separator).unwrap_or(rest.len()));
+        rest = after.trim_start_matches(is_separator);
+        let gap = &after[..after.len() - rest.len()];
+        is_next_empty = gap.len() > 1 && delimiters(gap) > 1;
+        Some(cell).filter(|cell| !cell.is_empty())
+    })
+}
+
+pub(crate) const EMPTY_CELL: &str = "this line has an empty cell: write each one";
+
+#[inline]
+pub(crate) fn is_separator(character: char) -> bool {
+    // Joined files keep a byte-order mark at each seam, and DOS ends a file with Ctrl-Z.
+    character.is_whitespace()
+        || matches!(character, ',' | ';' | '|' | '[' | ']' | '"' | '\'' | '\u{feff}' | '\u{1a}')
+}
+
+/// How many columns of a table a run of separators passes. Tabs count only by themselves.
+fn delimiters(gap: &str) -> usize {
+    let count = |delimiter| gap.bytes().filter(|&byte| byte == delimiter).count();
+    match count(b',').max(count(b';')).max(count(b'|')) {
+        0 if !gap.contains(['[', ']', '\n']) => count(b'\t'),
+        most => most,
+    }
+}
+
+/// The empty cells at the ends of a line, which a spreadsheet writes around a table.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Margin {
+    pub(crate) before: u8,
+    pub(crate) has_after: bool,
+}
+
+impl Margin {
+    pub(crate) fn of(line: &str) -> Self {
+        let rest = line.trim_start_matches(is_separator);
+        let text = rest.trim_end_matches(is_separator);
+        let (before, after) = (&line[..line.len() - rest.len()], &rest[text.len()..]);
+        if before.is_empty() && after.is_empty() || line.contains(['[', ']']) {
+            return Self::default();
+        }
+        // Tabs beside a line that has none between its cells only indent it.
+        let count = |gap: &str| match gap.trim().is_empty() && !text.contains('\t') {
+            true if text.len() > 1 => 0,
+            _ => delimiters(gap),
+        };
+        Self { before: count(before).try_into().unwrap_or(u8::MAX), has_after: count(after) > 0 }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_empty_cell_shows() {
+        let read = |line| cells(line).collect::<Vec<_>>().join("/");
+        for line in ["a b", " a,\tb,,", "\"a\";\"b\"", "[a], [b]", "| a | b |", "a\t,\tb"] {
+            assert_eq!(read(line), "a/b", "{line}");
+        }
+        for line in ["a,,b", "a; ;b", "a\t\tb", "\"a\",\"\",\"b\""] {
+            assert_eq!(read(line), "a//b", "{line}");
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! Stacks, one a line.
+
+use statewalk_input::{InputError, Reading, counted, each_line, entries, number, numbers};
+
+use crate::{MAX_SIZE, Pancakes};
+
+enum Line {
+    Stack(Pancakes),
+    /// The count of the stacks, or the size of the next.
+    Number(usize),
+}
+
+/// The stacks in `text`, each of which must have `size` pancakes if that is given.
+pub(crate) fn stacks(text: &str, size: Option<usize>) -> Result<Reading<Pancakes>, InputError> {
+    let line = |line: &str| match number(line) {
+        Ok(number) => Ok(Line::Number(number)),
+        Err(_) => stack(&numbers(line)?, size).map(Line::Stack),
+    };
+    let mut reading: Reading<Line> = each_line(text, line)?;
+    let lines = std::mem::take(&mut reading.instances);
+    let count = lines.iter().filter(|line| !matches!(line, Ok(Line::Number(_)))).count();
+    let mut lone_numbers = entries(text).filter(|entry| number::<usize>(entry.text).is_ok());
+    let (mut lines, mut stacks) = (lines.into_iter().enumerate().peekable(), Vec::new());
+    while let Some((place, line)) = lines.next() {
+        match line {
+            Ok(Line::Stack(stack)) => stacks.push(Ok(stack)),
+            Err(error) => stacks.push(Err(error)),
+            Ok(Line::Number(stated)) => {
+                let line = lone_numbers.next().map_or(0, |entry| entry.line);
+                let is_size =
+                    matches!(lines.peek(), Some((_, Ok(Line::Stack(next)))) if next.size == stated);
+                let is_final_zero = stated == 0 && lines.peek().is_none();
+                if !(is_size || is_final_zero || place == 0 && stated == count) {
+                    stacks.push(Err(InputError::new(line, ALONE)));
+                }
+            }
+        }
+    }
+    Ok(reading.with_instances(stacks))
+}
+
+const ALONE: &str =
+    "a number alone is no stack, and this is no count of the stacks nor the size of the next";
+
+fn stack(numbers: &[f64], size: Option<usize>) -> Result<Pancakes, String> {
+    let length = numbers.len();
+    // Judges write the size of a stack in front of it.
+    let may_have_size = length > 2 && numbers[0] == (length - 1) as f64;
+    let sizes = match size {
+        _ if length < 2 => return Err(ALONE.to_owned()),
+        Some(size) if may_have_size && size + 1 == length => &numbers[1..],
+        Some(size) if size != length => {
+            let found = counted(length, "pancake");
+            return Err(format!("this stack has {found}, but `puzzle.size` is {size}"));
+        }
+        None if may_have_size
+            && !is_numbered(numbers.iter().copied())
+            && ranks(&numbers[1..]).is_ok() =>
+        {
+            return Err(format!(
+                "the first number may be a pancake, or count the others: set `puzzle.size` to {length} or {}",
+                length - 1
+            ));
+        }
+        _ => numbers,
+    };
+    if sizes.iter().any(|&it| it < 0.0) && is_numbered(sizes.iter().map(|it| it.abs())) {
+        return Err("these are burnt pancakes, whose signs this puzzle does not play".to_owned());
+    }
+    Pancakes::new(&ranks(sizes)?)
+}
+
+/// Whether these are the numbers from 0 or from 1 on, in any order.
+fn is_numbered(numbers: impl Iterator<Item = f64>) -> bool {
+    let mut sorted = Vec::from_iter(numbers);
+    sorted.sort_by(f64::total_cmp);
+    [0, 1].into_iter().any(|first| (first..).zip(&sorted).all(|(it, &size)| f64::from(it) == size))
+}
+
+/// For each pancake, the number of smaller ones.
+fn ranks(sizes: &[f64]) -> Result<Vec<usize>, String> {
+    if sizes.len() > MAX_SIZE {
+        return Err(format!("a stack has 1 to {MAX_SIZE} pancakes, but this has {}", sizes.len()));
+    }
+    if let Some(odd) = sizes.iter().find(|size| !size.is_finite()) {
+        return Err(format!("{odd} is no size of a pancake"));
+    }
+    let mut sorted = sizes.to_vec();
+    sorted.sort_by(f64::total_cmp);
+    match sorted.windows(2).find(|pair| pair[0] == pair[1]) {
+        Some(pair) => Err(format!("{} is twice in this stack: the sizes must differ", pair[0])),
+        None => Ok(sizes.iter().map(|size| sorted.partition_point(|it| it < size)).collect()),
+    }
+}

@@ -1,0 +1,6 @@
+//! Random files of every puzzle read back as their instances, or give an error.
+
+mod file;
+mod grids;
+mod others;
+mod written;
