@@ -55,7 +55,7 @@ fn each_mistake_is_named_with_its_line() {
         ("inf,1,0,0\n1,0,0,0\n0,0,0,0\n0,0,0,0", &[":1", "`inf`"]),
         ("Level 1: 110\n100\n000", &[":1", "`Level`"]),
         ("110\n100\n0,0,0,my note\n\n110\n100\n000", &[":3", "ragged"]),
-        ("my first puzzle 110100000\n110100000", &[":1", "a title or a row"]),
+        ("my first puzzle 110100000\n110100000", &[":1", "ragged"]),
         (",board\n0,110100000\n1,010111010", &[":2", "`110100000`"]),
         ("1,,1\n,1,1\n1,1,", &[":1", "empty cell"]),
         ("1\t1\t\n1\t1\t", &[":1", "empty cell"]),

@@ -101,7 +101,7 @@ impl<F: GridFormat> BlockReader<'_, F> {
         }
         if width == 1 && !is_ragged {
             let remedy = layout.setting("`puzzle.width` to 1");
-            return Err(row.error(format!(
+            return Err(rows[0].error(format!(
                 "these may be headers, or a board of one column: remove them, or {remedy}"
             )));
         }

@@ -51,13 +51,18 @@ impl<'a> Header<'a> {
             return self.without_board(reading);
         };
         let may_be_row = !self.is_certain && titles == 0 && first.list().is_none();
-        let is_row_like = may_be_row && !is_expected && self.row.has_shape_of(first);
+        let has_row_shape = !self.is_certain && !is_expected && self.row.has_shape_of(first);
+        let is_row_like = may_be_row && has_row_shape;
+        // Nobody declares a board of one row above a row that looks the same.
+        if has_row_shape && self.size.contains(&1) && first.list().is_none() {
+            return 0;
+        }
         let boards = self.grids(layout, body).map(|(grids, taken)| {
             let has_digits = grids[0].cells.iter().any(|(_, cell)| is_digits(cell));
             (Vec::from_iter(grids.into_iter().map(|grid| format.board(grid))), taken, has_digits)
         });
         let (boards, taken) = match boards {
-            Ok(_) if is_row_like && (self.size.contains(&1) || layout.lines.is_some()) => return 0,
+            Ok(_) if is_row_like && layout.lines.is_some() => return 0,
             Ok((_, taken, true)) if is_row_like && self.is_row(format, layout, &rows[..=taken]) => {
                 let remedy = layout.setting("`puzzle.height`");
                 let cause = format!("this may be the board's size or its first row: {remedy}");

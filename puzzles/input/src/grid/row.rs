@@ -153,6 +153,7 @@ pub(super) fn side(cells: usize) -> Option<usize> {
 pub(super) fn usual_row<'r, 'a>(rows: &'r [Row<'a>]) -> &'r Row<'a> {
     match rows {
         [_, second, third, ..] if second.width == third.width => second,
+        [first, second] if second.is_packed && !first.is_packed => second,
         _ => &rows[0],
     }
 }

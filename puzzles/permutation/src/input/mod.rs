@@ -7,7 +7,7 @@ mod patterns;
 
 pub(crate) use entry::Entry;
 use statewalk_core::plugin::InputError;
-use statewalk_input::Reading;
+use statewalk_input::{Reading, counted};
 
 use crate::{
     algorithm::ends_word,
@@ -32,8 +32,18 @@ pub(crate) fn read(definition: &Definition, text: &str) -> Reading<Position> {
     let listed = listed.map(|rows| String::from_iter(rows.iter().map(|row| row.join(" ") + "\n")));
     let text = listed.as_deref().unwrap_or(text);
     let all: Vec<Line> = filled_lines(text).collect();
-    let mut rest = &all[..];
+    let (mut rest, mut count) = (&all[..], None);
     while let Some(&(number, line)) = rest.first() {
+        // A number alone counts the positions below it, or numbers the next.
+        let is_first = reading.instances.is_empty();
+        if let Ok(stated) = line.trim().parse::<usize>()
+            && rest.len() > 1
+            && (stated == reading.instances.len() + 1 || is_first && count.is_none())
+        {
+            count = count.or(Some((number, stated)).filter(|_| is_first && stated != 1));
+            rest = &rest[1..];
+            continue;
+        }
         match blocks::read(definition, rest).or_else(|| stickers_or_scramble(definition, rest)) {
             Some((position, length)) => {
                 reading.instances.push(position);
@@ -44,6 +54,11 @@ pub(crate) fn read(definition: &Definition, text: &str) -> Reading<Position> {
                 rest = &rest[1..];
             }
         }
+    }
+    if let Some((line, stated)) = count.filter(|&(_, stated)| stated != reading.instances.len()) {
+        let found = counted(reading.instances.len(), "position");
+        let cause = format!("the count is {stated}, but the file has {found}");
+        return reading.with_instances(vec![Err(InputError::new(line, cause))]);
     }
     reading
 }
