@@ -219,7 +219,8 @@ impl PuzzleSpec for FloodItSpec {
         };
         // Letters may look like a title or a slip, which a header rules out.
         let has_letters = || text.contains(char::is_alphabetic);
-        let is_clear = self.format != Format::Auto || self.palette.is_some() || !has_letters() || reads_back();
+        let is_clear =
+            self.format != Format::Auto || self.palette.is_some() || !has_letters() || reads_back();
         if is_clear { Some(text) } else { board.text(Format::Sized) }
     }
 

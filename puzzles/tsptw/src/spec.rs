@@ -4,12 +4,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use statewalk_core::{
     Rng,
-    plugin::{
-        AnyPuzzle, Details, InputError, PuzzleSpec,
-        input::{Reading, Source, counted},
-    },
+    plugin::{AnyPuzzle, Details, InputError, PuzzleSpec},
     rand::{RngExt, seq::SliceRandom},
 };
+use statewalk_input::{Reading, counted};
 
 use crate::{Aim, Cities, MAX_CITIES, Tsptw, distances::Distances, read::read};
 
@@ -64,12 +62,8 @@ impl PuzzleSpec for TsptwSpec {
     type Instance = Cities;
     type Puzzles = (Tsptw<1>, Tsptw<4>);
 
-    fn read(&self, text: &str) -> Result<Vec<Cities>, InputError> {
-        read(text, self.distances).into_instances()
-    }
-
-    fn read_source(&self, source: &mut Source) -> Result<Reading<Cities>, InputError> {
-        Ok(read(source.text()?, self.distances))
+    fn read(&self, text: &str) -> Result<Reading<Cities>, InputError> {
+        Ok(read(text, self.distances))
     }
 
     fn build(&self, cities: &Cities) -> AnyPuzzle {

@@ -41,8 +41,7 @@ pub(crate) struct Instances(host::Instances);
 enum Given {
     Text(String),
     File(PathBuf),
-    /// With whether they are the rows of arrays.
-    Parts(Vec<String>, bool),
+    Parts(Vec<String>),
 }
 
 /// The rows of states as 32-bit integers, and their labels as floats.
@@ -100,8 +99,7 @@ impl Runner {
         let input = match given {
             Some(Given::Text(text)) => Input::Text(text),
             Some(Given::File(path)) => Input::File(path),
-            Some(Given::Parts(texts, false)) => Input::Parts(texts),
-            Some(Given::Parts(texts, true)) => Input::Grids(texts),
+            Some(Given::Parts(texts)) => Input::Parts(texts),
             None => Input::Goal,
         };
         self.call(py, |call, _| call.read(&input).map(Instances))

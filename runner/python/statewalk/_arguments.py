@@ -103,8 +103,8 @@ def _seconds(duration: Any) -> float:
     return float(duration / np.timedelta64(1, "s"))
 
 
-def as_input(given: Input) -> str | Path | tuple[list[str], bool]:
-    """A text, a file, or a text for each board and whether all are rows of cells."""
+def as_input(given: Input) -> str | Path | list[str]:
+    """A text, a file, or a text for each board."""
     if isinstance(given, os.PathLike):
         return Path(given)
     if isinstance(given, str):
@@ -113,9 +113,8 @@ def as_input(given: Input) -> str | Path | tuple[list[str], bool]:
         return Path(given) if is_file else given
     items = _items(given)
     if any(_is_board(item) for item in items):
-        texts = [item if isinstance(item, str) else _grid(_items(item)) for item in items]
-        return texts, not any(isinstance(item, str) for item in items)
-    return ([_grid(items)], True) if any(map(_is_sequence, items)) else _grid(items)
+        return [item if isinstance(item, str) else _grid(_items(item)) for item in items]
+    return [_grid(items)] if any(map(_is_sequence, items)) else _grid(items)
 
 
 def _is_sequence(value: object) -> bool:
@@ -139,15 +138,19 @@ def _is_board(item: object) -> bool:
 
 def _grid(rows: list[Any]) -> str:
     if not any(_is_sequence(row) or isinstance(row, str) for row in rows):
-        rows = [rows]
-    return "\n".join(row if isinstance(row, str) else _row(_items(row)) for row in rows)
+        return " ".join(map(_cell, rows))
+    if any(isinstance(row, str) for row in rows):
+        return "\n".join(row if isinstance(row, str) else _grid(_items(row)) for row in rows)
+    table = [_items(row) for row in rows]
+    # A picture, such as a level of Sokoban, has spaces and a player among its cells.
+    if any(isinstance(cell, str) and cell in (" ", "@", "+") for row in table for cell in row):
+        return "\n".join("".join(map(_cell, row)) for row in table)
+    # The reader takes a list of lists in the shape that it has.
+    return "[" + ",\n".join(f"[{', '.join(map(_listed, row))}]" for row in table) + "]"
 
 
-def _row(values: list[Any]) -> str:
-    cells = [_cell(value) for value in values]
-    # Where symbols such as walls are cells, so is a space.
-    is_drawn = all(len(cell) == 1 for cell in cells) and not all(map(str.isalnum, cells))
-    return "".join(cells) if is_drawn else " ".join(cells)
+def _listed(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, str) else _cell(value)
 
 
 def _cell(value: Any) -> str:

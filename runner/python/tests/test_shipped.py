@@ -170,3 +170,17 @@ def test_the_command_runs_an_experiment_that_loads_and_repeats(tmp_path):
     assert records == [json.loads(line) for line in exported.splitlines()] and len(records) == 2
     again = subprocess.run(shlex.split(records[1]["command"]), capture_output=True, check=True)
     assert json.loads(again.stdout)["moves"] == records[1]["moves"]
+
+
+def test_an_array_keeps_its_shape():
+    def size(config, rows):
+        [result] = statewalk.solve(config, rows, node_limit=1)
+        return result.details["size"]
+
+    assert size("lights-out", np.zeros((1, 9), int)) == "9x1"
+    assert size("lights-out", np.zeros((9, 9), bool)) == "9x9"
+    assert size("floodit", [list("rgbyrgbyrgbyrgby")] * 3) == "16x3"
+    assert size("tiles", [[0, 1, 2, 3]]) == "4x1"
+    assert size("samegame", [[1, 2, -1, "."]]) == "4x1"
+    assert size("hanoi", [[3, 1], [], [2], []]) == "3 discs, 4 pegs"
+    assert [it.cost for it in statewalk.solve("cube", [["R", "U'"], ["F"]])] == [2, 1]

@@ -130,16 +130,6 @@ impl<'a> Config<'a> {
         })
     }
 
-    /// The puzzle for input that is known to be grids, which need not be told from its other formats.
-    pub(crate) fn puzzle_for_grids(&self) -> Result<AnyPuzzleSpec, Failure> {
-        if self.resolved["puzzle"]["format"] != "auto" {
-            return Ok(self.puzzle.clone());
-        }
-        let mut document = self.document.clone();
-        document.root["puzzle"]["format"] = "grid".into();
-        Ok(Self::new(self.catalog, document)?.puzzle)
-    }
-
     pub(crate) fn strategy(&self) -> Strategy<'_> {
         let (compiled, engine) = (&self.catalog.compiled, &*self.engine);
         Strategy { compiled, engine, heuristic: &self.heuristic, bound: &self.bound }

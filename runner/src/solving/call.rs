@@ -29,8 +29,6 @@ pub enum Input {
     File(PathBuf),
     /// In these texts, which are read apart and numbered together.
     Parts(Vec<String>),
-    /// The same, where each text is the rows of an array.
-    Grids(Vec<String>),
     /// Nowhere: the puzzle's goal is meant.
     Goal,
 }
@@ -100,10 +98,7 @@ impl<'a> Call<'a> {
     /// The instances in `input`.
     pub fn read(&self, input: &Input) -> Result<Instances, Error> {
         let (config, mut inputs) = (&self.runner.config, Inputs::default());
-        let puzzle = &match input {
-            Input::Grids(_) => config.puzzle_for_grids()?,
-            _ => config.puzzle.clone(),
-        };
+        let puzzle = &config.puzzle;
         let mut add = |name: String, source| {
             let notes = inputs.add(puzzle, name, source)?;
             notes.iter().for_each(|note| self.runner.note(note));
@@ -115,7 +110,7 @@ impl<'a> Call<'a> {
         match input {
             Input::Text(text) => add("text".to_owned(), source(text))?,
             Input::File(path) => add(text::name_of(path), text::open(path)?)?,
-            Input::Parts(texts) | Input::Grids(texts) => {
+            Input::Parts(texts) => {
                 for (text, number) in texts.iter().zip(1..) {
                     add(format!("item {number}"), source(text))?;
                 }

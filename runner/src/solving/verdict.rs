@@ -4,11 +4,9 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use statewalk_core::{
     Cost, Limits, Status,
-    plugin::{
-        host::{Instance, Worth},
-        input::{counted, lines, raw_lines},
-    },
+    plugin::host::{Instance, Worth},
 };
+use statewalk_input::{counted, lines, raw_lines};
 
 use crate::{failure::Failure, input::Inputs};
 

@@ -1,9 +1,7 @@
 //! Solomon's and Dumas's form: a row for each customer, with its place and its window.
 
-use statewalk_core::plugin::{
-    InputError,
-    input::{self, Reading, counted},
-};
+use statewalk_core::plugin::InputError;
+use statewalk_input::{self as input, Reading, counted};
 
 use super::{city_count, note_services, rows::Row};
 use crate::{

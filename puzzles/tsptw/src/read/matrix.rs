@@ -1,6 +1,7 @@
 //! López-Ibáñez and Blum's form: the number of cities, which may be left out, the matrix, and the windows.
 
-use statewalk_core::plugin::{InputError, input::counted};
+use statewalk_core::plugin::InputError;
+use statewalk_input::counted;
 
 use super::{city_count, customers, rows::Row};
 use crate::{

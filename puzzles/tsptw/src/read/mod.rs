@@ -5,10 +5,8 @@ mod matrix;
 mod rows;
 mod tsplib;
 
-use statewalk_core::plugin::{
-    InputError,
-    input::{self, Reading},
-};
+use statewalk_core::plugin::InputError;
+use statewalk_input::{self as input, Reading};
 
 use crate::{Cities, MAX_CITIES, distances::Distances};
 
@@ -32,15 +30,8 @@ pub(crate) fn read(text: &str, distances: Option<Distances>) -> Reading<Cities> 
     reading
 }
 
-/// Whether `line` cannot be part of an instance: it has no number, or it has a word of two or more
-/// letters beside numbers that are just one or fewer than half of its words.
 fn is_title(line: &str) -> bool {
-    let is_number = |word: &&str| word.parse::<f64>().is_ok();
-    let is_text = |word: &str| word.chars().filter(|it| it.is_alphabetic()).count() >= 2;
-    let words = input::cells(line);
-    let numbers = words.clone().filter(is_number).count();
-    let has_text = || words.clone().filter(|word| !is_number(word)).any(is_text);
-    numbers == 0 || (numbers == 1 || 2 * numbers < words.clone().count()) && has_text()
+    input::is_title(line, |word| word.parse::<f64>().is_ok())
 }
 
 /// The number of cities, which `line` gives as `count`.

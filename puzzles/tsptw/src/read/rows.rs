@@ -2,10 +2,8 @@
 
 use std::borrow::Cow;
 
-use statewalk_core::plugin::{
-    InputError,
-    input::{self, Reading},
-};
+use statewalk_core::plugin::InputError;
+use statewalk_input::{self as input, Reading};
 
 use super::is_title;
 use crate::Cities;
@@ -60,7 +58,10 @@ fn as_lists(line: &str, is_open: bool) -> Option<String> {
         return None;
     }
     let code = line.split('#').next().and_then(|code| code.split("//").next()).unwrap_or(line);
-    let value = code.split_once('=').filter(|(name, _)| is_title(name)).map_or(code, |it| it.1);
+    let value = code
+        .split_once('=')
+        .filter(|(name, _)| name.trim_start().starts_with(char::is_alphabetic))
+        .map_or(code, |it| it.1);
     let value =
         value.trim_start_matches(|it: char| it.is_whitespace() || "\"\u{feff}".contains(it));
     let mut lists = value.to_owned();

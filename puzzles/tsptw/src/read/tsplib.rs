@@ -2,10 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use statewalk_core::plugin::{
-    InputError,
-    input::{self, Reading, counted, quoted},
-};
+use statewalk_core::plugin::InputError;
+use statewalk_input::{self as input, Reading, counted, quoted};
 
 use super::{city_count, is_title, note_services};
 use crate::{
