@@ -145,7 +145,7 @@ fn random_tours_in_every_form_read_back_the_same_or_are_refused() {
             text += &format!("{title}\n{}\n", tour.written(rng, form));
         }
         let text = text.replace('\n', pick(rng, &["\n", "\r\n", "\r"]));
-        match spec.read(&text) {
+        match spec.read(&text).and_then(|it| it.into_instances()) {
             Ok(read) => {
                 let read = Vec::from_iter(read.iter().map(ToString::to_string));
                 assert_eq!(read, Vec::from_iter(tours.iter().map(Tour::plain)), "{text}");
