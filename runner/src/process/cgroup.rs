@@ -8,22 +8,22 @@ struct Accounts {
     folder: &'static str,
     limit: &'static str,
     usage: &'static str,
-    /// The lines of `memory.stat` for cached files, which the kernel drops when it needs the room.
-    cached: [&'static str; 2],
+    /// The lines of `memory.stat` for caches of files, which the kernel drops when it needs the room.
+    cached: &'static [&'static str],
 }
 
 const VERSION_1: Accounts = Accounts {
     folder: "memory",
     limit: "memory.limit_in_bytes",
     usage: "memory.usage_in_bytes",
-    cached: ["total_active_file", "total_inactive_file"],
+    cached: &["total_active_file", "total_inactive_file"],
 };
 
 const VERSION_2: Accounts = Accounts {
     folder: "",
     limit: "memory.max",
     usage: "memory.current",
-    cached: ["active_file", "inactive_file"],
+    cached: &["active_file", "inactive_file", "slab_reclaimable"],
 };
 
 /// The bytes that the process may still take, or `None` if no control group limits it.
