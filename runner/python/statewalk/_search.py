@@ -93,6 +93,7 @@ class Problem:
             if not self.is_goal(goal):
                 raise ValueError(f"goals has {goal!r}, which is_goal denies")
         self.state_bytes = min(_size_of(self.start), 2**32 - 1)
+        self.size_of = _size_of
 
 
 def search(
@@ -121,7 +122,8 @@ def search(
         admissible: Promises that ``heuristic`` never overestimates. Only then does it prove.
         engine: A kind such as ``"ida-star"``, or its keys: ``{"kind": "beam", "width": 100}``.
         time_limit: Seconds, or text such as ``"2min"``.
-        memory_limit: Bytes, or text such as ``"512MiB"``. Each state counts as large as ``start``.
+        memory_limit: Bytes, or text such as ``"512MiB"``. It counts the stored states by their own size
+            and that of the tuples and sets in them, and not what else your functions allocate.
         node_limit: The most states to expand.
         max_cost: The dearest solution that is wanted, or the lowest score.
         seed: For engines that use chance.

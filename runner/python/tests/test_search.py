@@ -87,6 +87,14 @@ def test_a_limit_ends_an_endless_search(limit):
     assert (result.status, result.stopped_by[:4]) == ("unknown", next(iter(limit))[:4])
 
 
+def test_states_that_grow_count_toward_the_memory_limit():
+    result = statewalk.search(
+        (), lambda it: [(0, (*it, 0), 1)], lambda _: False, memory_limit=2**23, node_limit=5000
+    )
+    # A tuple takes 8 bytes an item.
+    assert result.stopped_by == "memory" and 4 * result.expanded**2 < 1.5 * 2**23
+
+
 def test_equal_states_may_list_their_moves_in_any_order():
     rng = random.Random(1)
 

@@ -3,7 +3,7 @@
 use std::{
     sync::{
         Mutex, OnceLock,
-        atomic::{AtomicU64, Ordering::Relaxed},
+        atomic::{AtomicU32, AtomicU64, Ordering::Relaxed},
     },
     thread::{self, ThreadId},
     time::{Duration, Instant},
@@ -48,6 +48,7 @@ pub(crate) struct Problem {
     pub(super) decimals: i32,
     pub(super) max_whole_cost: Option<u64>,
     pub(super) state_bytes: u32,
+    pub(super) size_of: Function,
 }
 
 /// What a move costs or scores.
@@ -74,6 +75,9 @@ pub(super) struct Calls {
     largest_cut: AtomicU64,
     largest_bound: AtomicU64,
     deadline: OnceLock<Instant>,
+    /// The states that were made, and the size of the last one that was measured.
+    states: AtomicU32,
+    state_bytes: AtomicU32,
     raised: Mutex<Option<PyErr>>,
     caller: ThreadId,
 }
@@ -87,6 +91,8 @@ impl Calls {
             largest_cut: 0.into(),
             largest_bound: 0.into(),
             deadline: OnceLock::new(),
+            states: 0.into(),
+            state_bytes: 0.into(),
             raised: None.into(),
             caller: thread::current().id(),
         }
@@ -177,7 +183,7 @@ impl Calls {
                 return Ok(None);
             }
             let amount = self.amount(&number, problem.maximise, &place)?;
-            Ok(Some((label, Object::new(parts.get_item(1)?, problem.state_bytes)?, amount)))
+            Ok(Some((label, self.state(problem, parts.get_item(1)?)?, amount)))
         };
         self.attempt(|py| {
             for item in function.bind(py).call1((&state.value,))?.try_iter()? {
@@ -186,6 +192,19 @@ impl Calls {
             // A function that is written in C lets no signal through by itself.
             crate::exit::check(py)
         });
+    }
+
+    /// A new state. Measuring is slow, so most count as large as the last one that was measured.
+    fn state(&self, problem: &Problem, value: Bound<PyAny>) -> PyResult<Object> {
+        // A prime, so that the samples do not all fall on the same move.
+        const SAMPLE_PERIOD: u32 = 251;
+        let count = self.states.load(Relaxed).wrapping_add(1);
+        self.states.store(count, Relaxed);
+        if count.is_multiple_of(SAMPLE_PERIOD) {
+            let bytes: u64 = problem.size_of.bind(value.py()).call1((&value,))?.extract()?;
+            self.state_bytes.store(bytes.try_into().unwrap_or(u32::MAX), Relaxed);
+        }
+        Object::new(value, self.state_bytes.load(Relaxed).max(problem.state_bytes))
     }
 
     pub(super) fn amount(
