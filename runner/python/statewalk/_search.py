@@ -122,8 +122,8 @@ def search(
         admissible: Promises that ``heuristic`` never overestimates. Only then does it prove.
         engine: A kind such as ``"ida-star"``, or its keys: ``{"kind": "beam", "width": 100}``.
         time_limit: Seconds, or text such as ``"2min"``.
-        memory_limit: Bytes, or text such as ``"512MiB"``. It counts the stored states by their own size
-            and that of the tuples and sets in them, and not what else your functions allocate.
+        memory_limit: Bytes, or text such as ``"512MiB"``. It counts the stored states, with the
+            tuples and sets in them, and not what else your functions allocate.
         node_limit: The most states to expand.
         max_cost: The dearest solution that is wanted, or the lowest score.
         seed: For engines that use chance.
