@@ -14,7 +14,7 @@ fn main() {
     let own: [(_, fn(&Path)); 4] = [
         ("makespan", makespan),
         ("samegame", |data| samegame(data, "--time-limit 10s")),
-        ("samegame-nodes", |data| samegame(data, "--time-limit none --node-limit 1000000")),
+        ("samegame-nodes", |data| samegame(data, "--time-limit none --node-limit 100000")),
         ("count", count),
     ];
     own.into_iter().filter(|it| is_wanted(it.0)).for_each(|(_, case)| case(&data));
