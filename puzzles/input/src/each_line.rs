@@ -45,7 +45,7 @@ pub fn read_entries<'e, 'a: 'e, T>(
     groups: impl Iterator<Item = &'e [Entry<'a>]> + Clone,
     mut read: impl FnMut(&[Entry<'a>]) -> Result<T, String>,
 ) -> Reading<T> {
-    let results: Vec<_> = groups.clone().map(|group| read(group)).collect();
+    let results: Vec<_> = groups.clone().map(&mut read).collect();
     let are_read = groups.clone().zip(&results).filter(|(_, result)| result.is_ok());
     let good = are_read.flat_map(|(group, _)| group);
     let margin = good.clone().map(|entry| entry.margin.before).min().unwrap_or(0);

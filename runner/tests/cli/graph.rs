@@ -67,6 +67,7 @@ fn a_list_of_edges_asks_for_their_direction_where_that_matters() {
     assert_eq!(status_and_cost("--set puzzle.directed=false", edges), "optimal 2");
     assert_eq!(status_and_cost("", "3 2\n1 2 5\n2 3 1"), "optimal 6");
     run("solve graph", "3 2\n1 2\n2 3").is_refused(&["stdin:1", "declare 3 nodes"]);
+    run("solve graph", "weight,from,to\n1,1,2").is_refused(&["stdin:1", "order"]);
     run("solve graph", "1 2 5\n2 3 1\n3 4").is_refused(&["stdin:3", "a weight"]);
 }
 

@@ -180,6 +180,7 @@ fn mazes_and_matrices_are_maps() {
     let solve = "solve grid --set puzzle.start=[0,0] --set puzzle.goal=[2,0]";
     assert_eq!(run(solve, "010\n000").ok(), "S E E N\n");
     assert_eq!(run(&format!("{solve} --set puzzle.wall=0"), "[[1,0,1],[1,1,1]]").ok(), "S E E N\n");
+    run(solve, "000\n\n010\n000").is_refused(&["stdin:3", "a second map"]);
     run(solve, "0 1 0\n0 2 0").is_refused(&["stdin:2", "`2`"]);
     run(solve, ".#.\n.?.").is_refused(&["stdin:2", "`?`"]);
 }

@@ -81,7 +81,10 @@ impl Reader {
 
     pub(super) fn finish(mut self) -> Reading<(usize, Graph)> {
         let mut reading = Reading::default();
-        let graph = match self.fault.take() {
+        let misordered = self.others.first().filter(|(_, text)| has_other_order(text));
+        let cause = || format!("the columns must be in this order: {FORM}");
+        let misordered = misordered.map(|&(line, _)| InputError::new(line, cause()));
+        let graph = match misordered.or(self.fault.take()) {
             Some(fault) => Some(Err(fault)),
             None if self.numbered.is_empty() => self.between_names(&mut reading),
             None => Some(self.between_numbers(&mut reading)),
@@ -207,6 +210,17 @@ fn weight_in<'a>(mut rest: impl Iterator<Item = &'a str>) -> Result<Option<Cost>
         (Some(""), _) => Err(EMPTY_CELL.to_owned()),
         (weight, None) => weight.map(|weight| cost("weight", weight)).transpose(),
         (_, Some(extra)) => Err(format!("{} is one cell too many: {FORM}", quoted(extra))),
+    }
+}
+
+/// Whether `line` names the columns, with the weight or the head too early.
+fn has_other_order(line: &str) -> bool {
+    let is = |word: &str, names: &[&str]| names.iter().any(|name| name.eq_ignore_ascii_case(word));
+    let is_weight = |word| is(word, &["weight", "cost", "length", "distance"]);
+    match Vec::from_iter(cells(line).take(4))[..] {
+        [first, ..] if is(first, &["to", "target"]) => cells(line).any(|it| is(it, &["from", "source"])),
+        [first, second, third] => (is_weight(first) || is_weight(second)) && number::<f64>(third).is_err(),
+        _ => false,
     }
 }
 

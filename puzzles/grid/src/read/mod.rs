@@ -25,8 +25,23 @@ pub(crate) fn items(text: &str, wall: u8) -> Result<Reading<(usize, Item<'_>)>, 
         moving_ai::items(text)
     } else if maze::has_rows(text) || !text.contains('[') && !lines(text).any(|it| is_numbers(it.1))
     {
-        Ok(maze::items(text))
+        Ok(refuse_cut_maps(maze::items(text)))
     } else {
-        matrix::items(text, wall)
+        matrix::items(text, wall).map(refuse_cut_maps)
     }
+}
+
+/// Two maps of one width may be one with a blank line in it, unless each has its start and goal.
+fn refuse_cut_maps(mut reading: Reading<(usize, Item<'_>)>) -> Reading<(usize, Item<'_>)> {
+    let cut = reading.instances.windows(2).find_map(|pair| match pair {
+        [Ok((_, Item::Map(above, ends))), Ok((line, Item::Map(below, other_ends)))] => {
+            (above.width == below.width && ends.and(*other_ends).is_none()).then_some(*line)
+        }
+        _ => None,
+    });
+    if let Some(line) = cut {
+        let cause = "a second map may begin here, or the line above may lie within one: remove that line, or give each map a file";
+        reading.instances = vec![Err(InputError::new(line, cause))];
+    }
+    reading
 }

@@ -161,9 +161,8 @@ impl Source {
         for (number, line) in lines(&text).filter(|(_, line)| !line.is_empty()) {
             let is_title = optima.is_empty() && line.starts_with(char::is_alphabetic);
             for cell in cells(line).filter(|_| !is_title) {
-                let whole = cell.strip_suffix(".0").unwrap_or(cell);
                 let optimum = match worth {
-                    Worth::Cost(_) => whole.parse::<Cost>().ok().map(Number::from),
+                    Worth::Cost(_) => input::number::<Cost>(cell).ok().map(Number::from),
                     _ => cell.parse().ok().and_then(Number::from_f64),
                 };
                 optima.push(match optimum {
