@@ -20,6 +20,9 @@ pub(crate) fn positions(text: &str, pegs: usize) -> Reading<Hanoi> {
 
 /// The peg of each disc, smallest first.
 fn from_letters(line: &str, pegs: usize) -> Result<Hanoi, String> {
+    if line.contains(['"', '\'', ',']) && cells(line).filter(|word| word.len() > 1).count() > 1 {
+        return Err("these may be several positions or one: write one a line".to_owned());
+    }
     let letters: String = cells(line).collect();
     if let Some(other) = letters.chars().find(|it| !it.is_ascii_alphabetic()) {
         let line = quoted(line);

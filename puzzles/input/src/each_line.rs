@@ -7,6 +7,7 @@ use statewalk_core::plugin::{InputError, Reading};
 use crate::{
     cells::{EMPTY_CELL, cells},
     entries::{Entry, entries},
+    numbers::number,
     title::{Alphabet, is_name, is_title},
 };
 
@@ -30,7 +31,7 @@ impl<T> FromReading<T> for Vec<T> {
 
 /// One instance for each line, and for each innermost list, by `read`.
 ///
-/// A line that `read` refuses is an error, unless it is a [title](is_title). For that rule, the
+/// A line that `read` refuses is an error, unless it counts the others or is a [title](is_title). For that rule, the
 /// cells are numbers, and the words and letters of the lines that could be read.
 pub fn each_line<T, R: FromReading<T>>(
     text: &str,
@@ -51,7 +52,7 @@ pub fn read_entries<'e, 'a: 'e, T>(
     let margin = good.clone().map(|entry| entry.margin.before).min().unwrap_or(0);
     let vocabulary = results.iter().any(Result::is_err).then(|| Vocabulary::of(good));
 
-    let mut reading = Reading::default();
+    let (mut reading, mut count) = (Reading::default(), None);
     for (group, result) in groups.zip(results) {
         let Some(first) = group.first() else { continue };
         let is_title = |known: &Vocabulary| known.is_title(first.text);
@@ -67,10 +68,16 @@ pub fn read_entries<'e, 'a: 'e, T>(
             reading.title(first.line, first.text);
             continue;
         }
+        if may_be_title && reading.instances.is_empty() {
+            count = number::<usize>(first.text).ok();
+        }
         let has_empty_cell = first.margin.before > margin
             || group.iter().any(|entry| cells(entry.text).any(str::is_empty));
         let result = if has_empty_cell { Err(EMPTY_CELL.to_owned()) } else { result };
         reading.instances.push(first.check().and(result.map_err(|cause| first.error(cause))));
+    }
+    if count.is_some_and(|count| count > 0 && count.saturating_add(1) == reading.instances.len()) {
+        _ = reading.instances.remove(0);
     }
     reading
 }

@@ -5,8 +5,8 @@ use std::{collections::HashMap, num::NonZeroU32};
 use statewalk_core::plugin::InputError;
 
 use crate::{
-    cells::{Margin, is_separator},
-    lines::{raw_lines, split_comment},
+    cells::{Margin, cells, is_separator},
+    lines::{lines, raw_lines, split_comment},
     lists::{Innermost, Nesting, list_start, nesting},
 };
 
@@ -55,10 +55,19 @@ impl Entry<'_> {
 /// The lines of `text` that say something. A list of lists gives an entry for each innermost one,
 /// wherever its line breaks are.
 pub fn entries(text: &str) -> impl Iterator<Item = Entry<'_>> {
-    entries_where(text, false)
+    entries_where(text, Style::default())
 }
 
-pub(crate) fn entries_where(text: &str, hash_is_cell: bool) -> impl Iterator<Item = Entry<'_>> {
+/// What a puzzle's cells change about its lines.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Style {
+    pub(crate) hash_is_cell: bool,
+    /// Whether lines of one length within a flat list are rows, as in `[1 2` above `3 4]`.
+    pub(crate) has_rows: bool,
+}
+
+pub(crate) fn entries_where(text: &str, style: Style) -> impl Iterator<Item = Entry<'_>> {
+    let Style { hash_is_cell, has_rows } = style;
     let mut lines = raw_lines(text);
     let mut waiting = Vec::new().into_iter();
     std::iter::from_fn(move || {
@@ -76,6 +85,12 @@ pub(crate) fn entries_where(text: &str, hash_is_cell: bool) -> impl Iterator<Ite
             let below =
                 list_start(content).map(|start| [(line, start)].into_iter().chain(lines.clone()));
             match below.map_or(Nesting::Plain, |below| nesting(text, below, hash_is_cell)) {
+                Nesting::Lists(lists, _)
+                    if has_rows && shows_rows(text, &lists) && !cells.is_empty() =>
+                {
+                    return Some(entry);
+                }
+                Nesting::Lists(lists, _) if has_rows && shows_rows(text, &lists) => {}
                 Nesting::Lists(lists, last) => {
                     lines.by_ref().take(last - line).for_each(drop);
                     waiting = rows_of(text, &lists, entry).into_iter();
@@ -91,6 +106,16 @@ pub(crate) fn entries_where(text: &str, hash_is_cell: bool) -> impl Iterator<Ite
             }
         }
     })
+}
+
+/// Whether `lists` are one flat list, on several lines that have equally many cells.
+fn shows_rows(text: &str, lists: &[Innermost]) -> bool {
+    let [Innermost { span, parent: None, .. }] = lists else { return false };
+    let widths = lines(&text[span.clone()]).map(|(_, line)| cells(line).count());
+    let mut widths = widths.filter(|&width| width > 0).peekable();
+    widths
+        .next()
+        .is_some_and(|first| first > 1 && widths.peek().is_some() && widths.all(|it| it == first))
 }
 
 /// The entries of `lists`, which begin at the entry `first`.
@@ -132,7 +157,7 @@ mod tests {
         assert_eq!(read("[[[1],[2]], # one\r[[3]]]"), "1:1/1:2 2:3");
         assert_eq!(read("a = np.array([[1 2]\n [3 4]], dtype=int8)"), "1:1 2/2:3 4");
         assert_eq!(read("(1, 2)\narray([3, 4])\n[5], [6]"), "1:1, 2 2:3, 4 3:5/3:6");
-        assert_eq!(read("[1 2\n3 4]\n(easy) one"), "1:1 2 2:3 4 3:(easy) one");
+        assert_eq!(read("[1 2\n3]\n(easy) one"), "1:1 2\n3 3:(easy) one");
         assert_eq!(read("[[1], 2]\n3\n[[4],\n[5]"), "1:! 2:3 3:!");
     }
 }

@@ -15,7 +15,7 @@ pub(crate) struct Innermost {
 
 /// What begins on a line.
 pub(crate) enum Nesting {
-    /// No list, or a flat one whose line breaks show its rows.
+    /// No list, or a flat one that is not closed.
     Plain,
     /// Lists that end on this line.
     Lists(Vec<Innermost>, usize),
@@ -45,8 +45,7 @@ pub(crate) fn nesting<'a>(
         let offset = content.as_ptr().addr().saturating_sub(text.as_ptr().addr());
         last = number;
         let is_sound = parser.take(number, offset, content);
-        let is_flat_and_goes_on = !parser.is_nested && parser.has_cells;
-        if !is_sound || is_flat_and_goes_on {
+        if !is_sound {
             break;
         }
         if parser.open.is_empty() {

@@ -75,7 +75,10 @@ fn token(word: &str, is_cell: &dyn Fn(&str) -> bool) -> Token {
     match letters {
         _ if is_failed_formula(word) => Token::Run,
         2.. if length > LONGEST_WORD && !word.contains(['/', '\\', '_', '-']) => Token::Run,
-        2.. if 2 * letters > length => Token::Word,
+        _ if word.starts_with(char::is_numeric) && word.ends_with(char::is_alphabetic) => {
+            Token::Cell
+        }
+        2.. if 2 * letters > length || word.chars().take(2).all(char::is_alphabetic) => Token::Word,
         _ => Token::Other,
     }
 }
@@ -89,9 +92,11 @@ fn is_nearly_a_run(line: &str, is_cell: &dyn Fn(&str) -> bool) -> bool {
     !is_sentence && others.all(|other| Some(other) == slip)
 }
 
-fn is_rule(line: &str, is_cell: &dyn Fn(&str) -> bool) -> bool {
+pub(crate) fn is_rule(line: &str, is_cell: &dyn Fn(&str) -> bool) -> bool {
     let is_stroke = |word: &str| word.len() > 2 && word.bytes().all(|it| b"-=*_~+:".contains(&it));
-    !line.is_empty() && cells(line).all(is_stroke) && !cells(line).flat_map(characters).all(is_cell)
+    line.starts_with(|it: char| it.is_ascii_punctuation())
+        && cells(line).all(is_stroke)
+        && !cells(line).flat_map(characters).all(is_cell)
 }
 
 /// Whether there are three words or more that count up, as `A,B,C` and `V1,V2,V3` do.
@@ -105,7 +110,8 @@ pub(crate) fn names_columns<'a>(words: impl Iterator<Item = &'a str> + Clone) ->
         }
     };
     let Some((stem, first)) = words.clone().next().and_then(parts) else { return false };
-    let is_first = first <= 1 || stem.is_empty() && first == usize::from(b'A');
+    let is_first =
+        first <= 1 || stem.is_empty() && b"Aa".iter().any(|&it| first == usize::from(it));
     is_first
         && words.clone().nth(2).is_some()
         && (first..).zip(words).all(|(number, word)| parts(word) == Some((stem, number)))

@@ -1,6 +1,6 @@
 //! Stacks, one a line.
 
-use statewalk_input::{InputError, Reading, counted, each_line, entries, number, numbers};
+use statewalk_input::{Entry, InputError, Reading, counted, each_line, entries, number, numbers};
 
 use crate::{MAX_SIZE, Pancakes};
 
@@ -12,9 +12,12 @@ enum Line {
 
 /// The stacks in `text`, each of which must have `size` pancakes if that is given.
 pub(crate) fn stacks(text: &str, size: Option<usize>) -> Result<Reading<Pancakes>, InputError> {
+    if size.is_none() {
+        refuse_numbering(text)?;
+    }
     let line = |line: &str| match number(line) {
         Ok(number) => Ok(Line::Number(number)),
-        Err(_) => stack(&numbers(line)?, size).map(Line::Stack),
+        Err(_) => stack(&numbers(without_rank(line))?, size).map(Line::Stack),
     };
     let mut reading: Reading<Line> = each_line(text, line)?;
     let lines = std::mem::take(&mut reading.instances);
@@ -37,6 +40,33 @@ pub(crate) fn stacks(text: &str, size: Option<usize>) -> Result<Reading<Pancakes
         }
     }
     Ok(reading.with_instances(stacks))
+}
+
+/// `line` without its number in a list, as in `1. 30 10 20`. NumPy ends every number with a point.
+fn without_rank(line: &str) -> &str {
+    let rest = line.trim_start_matches(|it: char| it.is_ascii_digit());
+    let stack = [". ", ") ", ": "].iter().find_map(|mark| rest.strip_prefix(mark));
+    stack.filter(|stack| !stack.contains(". ") && !stack.ends_with('.')).unwrap_or(line)
+}
+
+/// Refuses stacks whose first numbers count up, as a table's rows do, unless each is numbered from 0 or 1.
+fn refuse_numbering(text: &str) -> Result<(), InputError> {
+    let stack = |entry: Entry| Some((entry.line, numbers::<f64>(without_rank(entry.text)).ok()?));
+    let stacks = entries(text).filter_map(stack).filter(|(_, numbers)| numbers.len() > 1);
+    let (mut first, mut count, mut are_numbered) = (None, 0, true);
+    for (line, numbers) in stacks {
+        let (_, start) = *first.get_or_insert((line, numbers[0]));
+        if ![0.0, 1.0].contains(&start) || numbers[0] != start + f64::from(count) {
+            return Ok(());
+        }
+        count += 1;
+        are_numbered &= is_numbered(numbers.into_iter());
+    }
+    let cause = "the first column may be pancakes or only a numbering: remove a numbering. If it is pancakes, set `puzzle.size`";
+    match first {
+        Some((line, _)) if count > 1 && !are_numbered => Err(InputError::new(line, cause)),
+        _ => Ok(()),
+    }
 }
 
 const ALONE: &str =

@@ -64,12 +64,20 @@ pub(crate) struct Comments {
 impl Comments {
     pub(crate) fn of(text: &str) -> Self {
         let mut comments = Self::default();
-        for (number, line) in raw_lines(if text.contains(COMMENT) { text } else { "" }) {
-            let Some((before, goal)) = line.split_once(COMMENT) else { continue };
-            let goal = Vec::from_iter(cells(goal)).join(" ");
+        for (number, line) in raw_lines(if text.contains(':') { text } else { "" }) {
+            let Some((before, comment)) = line.split_once('#').or(line.split_once("//")) else {
+                continue;
+            };
+            let comment = comment.trim().to_lowercase();
+            let Some(goal) = comment.strip_prefix("goal:") else { continue };
+            let is_name = goal.trim_start().starts_with(char::is_alphabetic);
+            let goal = match is_name {
+                true => Vec::from_iter(cells(goal)).join("-").replace('_', "-"),
+                false => Vec::from_iter(cells(goal)).join(" "),
+            };
             if cells(before).next().is_some() {
                 comments.beside_boards.insert(number, goal);
-            } else if !goal.is_empty() && tiles_in(&goal).is_ok() {
+            } else if goal.starts_with("blank") || !goal.is_empty() && tiles_in(&goal).is_ok() {
                 comments.alone.insert(number, goal);
             }
         }

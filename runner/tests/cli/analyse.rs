@@ -46,7 +46,8 @@ fn sokobans_corral_rule_hides_no_solution() {
 #[test]
 fn the_hardest_eight_puzzles_are_the_published_two() {
     let hardest = run("analyse tiles --hardest --set puzzle.goal=blank-last", "").ok();
-    let mut boards = Vec::from_iter(hardest.lines());
+    let mut boards =
+        Vec::from_iter(hardest.lines().filter_map(|it| it.strip_suffix(" # goal: blank-last")));
     boards.sort_unstable();
     assert_eq!(boards, ["6 4 7 8 5 0 3 2 1", "8 6 7 2 5 4 3 0 1"]);
 }

@@ -59,7 +59,7 @@ fn each_mistake_is_named_with_its_line() {
         (",board\n0,110100000\n1,010111010", &[":2", "`110100000`"]),
         ("1,,1\n,1,1\n1,1,", &[":1", "empty cell"]),
         ("1\t1\t\n1\t1\t", &[":1", "empty cell"]),
-        ("110\n100\n000\n\nlit dark lit\n\n110\n100\n000", &[":5", "`lit`"]),
+        ("lit dark lit\ndark lit lit", &[":1", "`lit`"]),
         ("1,1,0\n#N/A,1,0\n0,0,0", &[":2", "`#N/A`"]),
         ("Board 010\n110\n100\n000", &[":1", "start a title with #"]),
         (&format!("{}\n", "0".repeat(36)).repeat(36), &[":1", "36 of 6×6"]),

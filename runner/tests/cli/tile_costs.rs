@@ -4,7 +4,11 @@ use crate::support::{data, run};
 
 /// Dijkstra's algorithm on a board of three columns, by the pathfinding crate.
 fn cheapest(board: &str, cost: fn(f64) -> f64) -> f64 {
-    let start = Vec::from_iter(board.split_whitespace().map(|tile| tile.parse::<u8>().unwrap()));
+    let start = Vec::from_iter(
+        statewalk::plugin::input::lines(board)
+            .flat_map(|it| it.1.split(' '))
+            .map(|tile| tile.parse::<u8>().unwrap()),
+    );
     let successors = |tiles: &Vec<u8>| {
         let blank = tiles.iter().position(|&tile| tile == 0).unwrap();
         let is_near =

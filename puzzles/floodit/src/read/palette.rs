@@ -187,12 +187,13 @@ impl<'a> Palette<'a> {
         let is_below =
             |(_, name): &(usize, &str)| rest.iter().any(|it| it.1.eq_ignore_ascii_case(name));
         let is_on_one_line = cells.last().is_some_and(|last| last.0 == top[0].0);
-        let new_word = top.iter().find(|(_, name)| !self.knows(name));
+        let new_word = board.names.iter().find(|name| !self.knows(name));
+        let has_known = || board.names.iter().any(|name| self.knows(name));
         let (name, cause) = match (stray(&board.names), new_word) {
             (Some(name), _) if number(name).is_some() => (name, "is a stray digit among letters"),
             (Some(name), _) => (name, "is a stray letter among digits"),
-            (_, Some(&(_, word))) if is_on_one_line || !top.iter().any(is_below) => {
-                (word, "may be a colour, or belong to a title or a row")
+            (_, Some(word)) if has_known() || is_on_one_line || !top.iter().any(is_below) => {
+                (&**word, "may be a colour, a slip, or a word of a title")
             }
             _ => return Ok(()),
         };

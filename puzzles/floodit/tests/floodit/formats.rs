@@ -64,6 +64,10 @@ fn all_forms_of_one_board_agree() {
         "4 4\n1 2 3 1\n2 3 1 2\n3 1 2 3\n1 1 2 2\n",
         "[[1,2,3,1],[2,3,1,2],[3,1,2,3],[1,1,2,2]]",
         "[\n[\n1,\n2,3,1\n],\n[2,3,\n1,2],[3,1,2,3],[1,1,2,2]\n]",
+        "A,B,C,D\n1,2,3,1\n2,3,1,2\n3,1,2,3\n1,1,2,2",
+        "|1|2|3|1|\n|---|---|---|---|\n|2|3|1|2|\n|3|1|2|3|\n|1|1|2|2|",
+        "[1 2 3 1\n 2 3 1 2\n 3 1 2 3\n 1 1 2 2]",
+        "[1 2 3 1 2 3 1 2 3 1\n 2 3 1 1 2 2]",
         "V1;V2;V3;V4\n1;2;3;1\n2;3;1;2\n3;1;2;3\n1;1;2;2",
         "1\n\n1231\n2312\n3123\n1122",
         "4\n1231\n2312\n3123\n1122",
@@ -120,7 +124,7 @@ fn two_readings_name_the_key_that_decides() {
     refused(&format!("{}\n{}", rows(2, 7), rows(3, 7)), 4, "blank line above");
     refused(&format!("{}\n{}\n{}", rows(7, 7), rows(2, 7), rows(5, 7)), 12, "blank line above");
     refused("easy\nrgby\ngbyr\nbyrg\nyrgb", 1, "a title or a row");
-    refused("A,B,C\n1,2,3\n2,3,1\n", 1, "a title or a row");
+    refused("red red\nrde red", 2, "`puzzle.palette`");
     refused(&rows(3, 16), 1, "one 16×3 board or 3 of 4×4");
     refused(&rows(64, 64), 1, "one 64×64 board or 64 of 8×8");
     refused("board\n12312\n23123\n", 1, "a title or a row");

@@ -1,14 +1,9 @@
 //! Lists of edges: `FROM TO WEIGHT` or `FROM TO` on each line, or the same as tuples in a list.
 
-use std::{collections::HashMap, sync::Arc};
+use statewalk_input::{InputError, Reading, cells, counted, lines, number};
 
-use statewalk_core::Cost;
-use statewalk_input::{InputError, Reading, cells, counted, is_title, lines, number, quoted};
-
-use super::{EMPTY_CELL, MAX_ARCS, MAX_NODES, cost, no_header};
-use crate::{Arcs, Edge, Graph, Node};
-
-const FORM: &str = "an edge is `FROM TO WEIGHT`, or `FROM TO`";
+use super::{ARROWS, FORM, MAX_ARCS, MAX_NODES, columns, is_heading, named, no_header, weight_in};
+use crate::{Edge, Graph, Node};
 
 #[derive(Default)]
 pub(super) struct Reader {
@@ -18,6 +13,7 @@ pub(super) struct Reader {
     first_lines: Vec<(usize, usize)>,
     /// The first line that differs from the second in its number of cells.
     odd_line: Option<usize>,
+    last_line: usize,
     /// All other lines. They are titles, or edges between names.
     others: Vec<(usize, String)>,
     fault: Option<InputError>,
@@ -41,7 +37,7 @@ impl Reader {
     }
 
     fn add(&mut self, line: usize, text: &str) -> Result<(), String> {
-        let mut words = cells(text);
+        let mut words = cells(text).filter(|word| !ARROWS.contains(word));
         if words.clone().next().is_none() {
             return Ok(());
         }
@@ -60,6 +56,7 @@ impl Reader {
             [_, _] => {}
             _ => self.first_lines.push((line, width)),
         }
+        self.last_line = line;
         self.numbered.push((tail, head, weight.unwrap_or(1)));
         Ok(())
     }
@@ -71,6 +68,8 @@ impl Reader {
         for (line, text) in &self.others {
             match cells(text).next() {
                 Some("c" | "C") => {}
+                // Judges count their graphs.
+                _ if text == "1" => {}
                 _ if is_heading(text) => reading.title(*line, text),
                 _ => _ = stray.get_or_insert(*line),
             }
@@ -81,34 +80,51 @@ impl Reader {
 
     pub(super) fn finish(mut self) -> Reading<(usize, Graph)> {
         let mut reading = Reading::default();
-        let misordered = self.others.first().filter(|(_, text)| has_other_order(text));
+        let misordered = self.others.first().filter(|(_, text)| columns::have_other_order(text));
         let cause = || format!("the columns must be in this order: {FORM}");
         let misordered = misordered.map(|&(line, _)| InputError::new(line, cause()));
         let graph = match misordered.or(self.fault.take()) {
             Some(fault) => Some(Err(fault)),
-            None if self.numbered.is_empty() => self.between_names(&mut reading),
-            None => Some(self.between_numbers(&mut reading)),
+            None if self.numbered.is_empty() => {
+                named::graph(&self.others, &mut reading).transpose()
+            }
+            None => Some(self.take_titles(&mut reading).and_then(|()| self.between_numbers())),
         };
         reading.instances.extend(graph);
         reading
     }
 
-    fn between_numbers<T>(
-        mut self,
-        reading: &mut Reading<T>,
-    ) -> Result<(usize, Graph), InputError> {
-        let first_line = self.first_lines[0].0;
+    /// Beside edges between numbers, all other lines must be titles or a count, above or below them.
+    fn take_titles<T>(&self, reading: &mut Reading<T>) -> Result<(), InputError> {
+        let (first_line, width) = self.first_lines[0];
         for (line, text) in &self.others {
-            let is_count = *line < first_line && number(text) == Ok(self.numbered.len());
-            if !is_count && !is_heading(text) {
-                return Err(InputError::new(
-                    *line,
-                    format!("{FORM}, with whole numbers for nodes"),
-                ));
+            let fail = |cause: &str| Err(InputError::new(*line, cause));
+            if *line < first_line && number(text) == Ok(self.numbered.len()) {
+                continue;
             }
-            if !is_count {
-                reading.title(*line, text);
+            if columns::count(text).is_some_and(|count| count < width) {
+                return fail(
+                    "the edges have more columns than this names: remove the column that numbers them",
+                );
             }
+            if !is_heading(text) {
+                return fail(&format!("{FORM}, with whole numbers for nodes"));
+            }
+            if (first_line..self.last_line).contains(line) && !text.starts_with('%') {
+                return fail(
+                    "this may begin another graph, or be a remark: give each graph a file, or put # before it",
+                );
+            }
+            reading.title(*line, text);
+        }
+        Ok(())
+    }
+
+    fn between_numbers(mut self) -> Result<(usize, Graph), InputError> {
+        let first_line = self.first_lines[0].0;
+        if let [(0, ..), (_, 0, _), (.., 0)] = self.numbered[..] {
+            let cause = "this may be three edges, or a matrix of distances, which is not read: for edges, swap two lines";
+            return Err(InputError::new(first_line, cause));
         }
         let highest = |edges: &[Edge]| edges.iter().map(|it| it.0.max(it.1)).max().unwrap_or(1);
         let (nodes, count, _) = self.numbered[0];
@@ -124,7 +140,9 @@ impl Reader {
                 );
                 return Err(InputError::new(first_line, cause));
             }
-            [(_, first), (second_line, second)] if first != second => Some(second_line),
+            [(_, first), (second_line, second)] if first != second => {
+                self.odd_line.or(Some(second_line))
+            }
             _ => self.odd_line,
         };
         if let Some(line) = odd_line {
@@ -135,96 +153,4 @@ impl Reader {
         let nodes = if may_be_header && !has_zero { nodes } else { last };
         Ok((first_line, Graph::of_edges(self.numbered, nodes, None)))
     }
-
-    fn between_names<T>(
-        self,
-        reading: &mut Reading<T>,
-    ) -> Option<Result<(usize, Graph), InputError>> {
-        let is_weighted =
-            |text: &str| cells(text).nth(2).is_some_and(|it| number::<f64>(it).is_ok());
-        let has_weights =
-            self.others.iter().any(|(_, text)| is_weighted(text) && cells(text).count() == 3);
-        let mut names = Names::default();
-        let (mut edges, mut first_line) = (Vec::new(), None);
-        for (line, text) in &self.others {
-            let width = cells(text).count();
-            let is_edge = if has_weights { width == 3 && is_weighted(text) } else { width == 2 };
-            // Below the first edge, a line of two names is an edge that lacks its weight.
-            if !is_edge && is_heading(text) && (first_line.is_none() || width > 3) {
-                reading.title(*line, text);
-                continue;
-            }
-            let edge = match Vec::from_iter(cells(text))[..] {
-                ["a" | "A", _, _, _] => return Some(Err(no_header(*line))),
-                [tail, head, ref rest @ ..] if is_edge && ![tail, head].contains(&"") => {
-                    weight_in(rest.iter().copied())
-                        .map(|it| (names.node(tail), names.node(head), it.unwrap_or(1)))
-                }
-                _ => Err(format!("{FORM}, the same on all lines")),
-            };
-            match edge {
-                Ok(edge) => edges.push(edge),
-                Err(cause) => return Some(Err(InputError::new(*line, cause))),
-            }
-            first_line.get_or_insert(*line);
-        }
-        let nodes = names.list.len() as Node;
-        Some(Ok((first_line?, Graph::of_edges(edges, nodes, Some(names.list)))))
-    }
-}
-
-/// The nodes' names, numbered from 1 as they come.
-#[derive(Default)]
-struct Names<'a> {
-    numbers: HashMap<&'a str, Node>,
-    list: Vec<String>,
-}
-
-impl<'a> Names<'a> {
-    fn node(&mut self, name: &'a str) -> Node {
-        *self.numbers.entry(name).or_insert_with(|| {
-            self.list.push(name.to_owned());
-            self.list.len() as Node
-        })
-    }
-}
-
-impl Graph {
-    fn of_edges(edges: Vec<Edge>, nodes: Node, names: Option<Vec<String>>) -> Self {
-        let (arcs, names) = (Arc::new(Arcs::new(edges)), names.map(Arc::new));
-        Self {
-            arcs,
-            nodes,
-            start: 1,
-            goal: nodes,
-            is_query: false,
-            names,
-            estimates: Arc::default(),
-        }
-    }
-}
-
-/// The weight in the cells that follow an edge's two nodes.
-fn weight_in<'a>(mut rest: impl Iterator<Item = &'a str>) -> Result<Option<Cost>, String> {
-    match (rest.next(), rest.next()) {
-        (Some(""), _) => Err(EMPTY_CELL.to_owned()),
-        (weight, None) => weight.map(|weight| cost("weight", weight)).transpose(),
-        (_, Some(extra)) => Err(format!("{} is one cell too many: {FORM}", quoted(extra))),
-    }
-}
-
-/// Whether `line` names the columns, with the weight or the head too early.
-fn has_other_order(line: &str) -> bool {
-    let is = |word: &str, names: &[&str]| names.iter().any(|name| name.eq_ignore_ascii_case(word));
-    let is_weight = |word| is(word, &["weight", "cost", "length", "distance"]);
-    match Vec::from_iter(cells(line).take(4))[..] {
-        [first, ..] if is(first, &["to", "target"]) => cells(line).any(|it| is(it, &["from", "source"])),
-        [first, second, third] => (is_weight(first) || is_weight(second)) && number::<f64>(third).is_err(),
-        _ => false,
-    }
-}
-
-fn is_heading(line: &str) -> bool {
-    // Matrix Market and KONECT begin their comments so.
-    line.starts_with('%') || is_title(line, |cell| number::<f64>(cell).is_ok())
 }

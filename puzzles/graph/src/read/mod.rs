@@ -1,19 +1,25 @@
 //! Graphs in the DIMACS form, or as a list of edges. Both are read line by line.
 
+mod columns;
 mod dimacs;
 mod edges;
+mod named;
 pub(crate) mod queries;
 
-use statewalk_core::{Cost, INFINITE};
-use statewalk_input::{InputError, Reading, cells, number, quoted};
+use std::sync::Arc;
 
-use crate::{Graph, Node};
+use statewalk_core::{Cost, INFINITE};
+use statewalk_input::{InputError, Reading, cells, is_title, number, quoted};
+
+use crate::{Arcs, Edge, Graph, Node};
 
 /// The most nodes. The road map of the USA has 24 million.
 pub(crate) const MAX_NODES: Node = 1 << 25;
 /// The most arcs.
 const MAX_ARCS: u64 = 1 << 28;
 
+const ARROWS: [&str; 2] = ["->", "--"];
+const FORM: &str = "an edge is `FROM TO WEIGHT`, or `FROM TO`";
 const EMPTY_CELL: &str = "this line has an empty cell";
 
 /// Takes a text line by line. Lines are a list of edges, unless a line `p sp …` follows.
@@ -67,4 +73,35 @@ fn cost(what: &str, word: &str) -> Result<Cost, String> {
 
 fn no_header(line: usize) -> InputError {
     InputError::new(line, "a graph in this form begins with a line `p sp NODES ARCS`")
+}
+
+impl Graph {
+    fn of_edges(edges: Vec<Edge>, nodes: Node, names: Option<Vec<String>>) -> Self {
+        let (arcs, names) = (Arc::new(Arcs::new(edges)), names.map(Arc::new));
+        Self {
+            arcs,
+            nodes,
+            start: 1,
+            goal: nodes,
+            is_query: false,
+            names,
+            estimates: Arc::default(),
+        }
+    }
+}
+
+/// The weight in the cells that follow an edge's two nodes.
+fn weight_in<'a>(mut rest: impl Iterator<Item = &'a str>) -> Result<Option<Cost>, String> {
+    match (rest.next(), rest.next()) {
+        (Some(""), _) => Err(EMPTY_CELL.to_owned()),
+        (weight, None) => weight.map(|weight| cost("weight", weight)).transpose(),
+        (_, Some(extra)) => Err(format!("{} is one cell too many: {FORM}", quoted(extra))),
+    }
+}
+
+fn is_heading(line: &str) -> bool {
+    // Matrix Market and KONECT begin their comments so.
+    line.starts_with('%')
+        || columns::count(line).is_some()
+        || is_title(line, |cell| number::<f64>(cell).is_ok())
 }

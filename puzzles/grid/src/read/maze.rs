@@ -1,6 +1,6 @@
 //! Mazes that are drawn with `#` for walls, and `.` or spaces for floor.
 
-use statewalk_input::{InputError, Reading, cells, counted, is_title, quoted, raw_lines};
+use statewalk_input::{InputError, Reading, cells, counted, is_title, numbers, quoted, raw_lines};
 
 use super::Item;
 use crate::{
@@ -19,14 +19,14 @@ fn is_cell(cell: &str) -> bool {
 pub(super) fn has_rows(text: &str) -> bool {
     let is_row = |line: &str| {
         let mut symbols = cells(line).flat_map(|word| word.split_inclusive(|_| true));
-        line.contains('.') && symbols.all(is_cell)
+        line.contains(['.', 'S', 'G', 'E']) && symbols.all(is_cell)
     };
     raw_lines(text).any(|(_, line)| is_row(line))
 }
 
 /// The mazes in `text`, between blank lines, titles or comments.
 pub(super) fn items(text: &str) -> Reading<(usize, Item<'static>)> {
-    let (mut reading, mut rows) = (Reading::default(), Vec::new());
+    let (mut reading, mut rows, mut size) = (Reading::default(), Vec::<Row>::new(), None);
     for (number, line) in raw_lines(text).chain([(0, "")]) {
         let line = line.split("//").next().unwrap_or_default().trim_start_matches('\u{feff}');
         let words = line.trim_start_matches(['#', ' ']).trim_end_matches(['#', ' ']);
@@ -34,14 +34,45 @@ pub(super) fn items(text: &str) -> Reading<(usize, Item<'static>)> {
         if is_text && !line.starts_with(['#', '`']) {
             reading.title(number, line);
         }
-        if !is_text && cells(line).next().is_some() {
-            rows.push((number, line));
+        // Where spaces are floor, a row may have nothing else.
+        let is_floor =
+            rows.last().is_some_and(|last| last.1.len() == line.len() && !last.1.contains('.'));
+        if let Some(stated) = size_in(line).filter(|_| rows.is_empty()) {
+            size = Some((number, stated));
+        } else if !is_text && (is_floor || cells(line).next().is_some()) {
+            rows.extend(rows_on(line).into_iter().map(|row| (number, row)));
         } else if let Some(&(first, _)) = rows.first() {
-            reading.instances.push(maze(&rows).map(|maze| (first, maze)));
+            let maze = maze(&rows).and_then(|maze| with_size(maze, size.take()));
+            reading.instances.push(maze.map(|maze| (first, maze)));
             rows.clear();
         }
     }
     reading
+}
+
+/// The two numbers of a line such as `4 3` or `4x3`.
+fn size_in(line: &str) -> Option<[usize; 2]> {
+    let line = Some(line).filter(|line| line.len() < 48)?;
+    numbers(&line.replace(['x', 'X', '×'], " ")).ok()?.try_into().ok()
+}
+
+fn with_size(maze: Item<'_>, size: Option<(usize, [usize; 2])>) -> Result<Item<'_>, InputError> {
+    match (&maze, size) {
+        (Item::Map(Map { width, height, .. }, _), Some((line, size)))
+            if size != [*width, *height] && size != [*height, *width] =>
+        {
+            Err(InputError::new(line, format!("the maze below is {width}×{height}")))
+        }
+        _ => Ok(maze),
+    }
+}
+
+/// The rows on a line, which may be a list of lists or of strings, or have semicolons between them.
+fn rows_on(line: &str) -> Vec<&str> {
+    let is_row = |part: &&str| cells(part).flat_map(str::chars).nth(1).is_some();
+    let parts =
+        |mark| Some(Vec::from_iter(line.split(mark).filter(is_row))).filter(|it| it.len() > 1);
+    parts(']').or_else(|| parts(';')).or_else(|| parts(',')).unwrap_or_else(|| vec![line])
 }
 
 fn maze(rows: &[Row]) -> Result<Item<'static>, InputError> {
@@ -86,7 +117,8 @@ fn maze(rows: &[Row]) -> Result<Item<'static>, InputError> {
 
 /// Each row's cells side by side. Spaces are floor, unless the maze has dots for that.
 fn symbols(rows: &[Row]) -> Result<Vec<String>, InputError> {
-    let has_separators = rows.iter().any(|(_, row)| row.contains(['.', ',', ';', '\t', '[', '"']));
+    let has_separators =
+        rows.iter().any(|(_, row)| row.contains(['.', ',', ';', '\t', '[', '"', '\'']));
     if has_separators {
         let joined = |&(line, row): &Row| match cells(row).any(str::is_empty) {
             true => Err(InputError::new(line, "this row has an empty cell: write `.` for floor")),

@@ -44,7 +44,13 @@ impl<F: GridFormat> BlockReader<'_, F> {
     }
 
     fn board_on_line(&self, row: &Row) -> Result<F::Board, InputError> {
-        let width = self.width_on_line(row).ok_or_else(|| row.error(self.why_no_board(row)))?;
+        let Some(width) = self.width_on_line(row) else {
+            // The puzzle has the best words for a symbol that it does not know.
+            let is_unknown = |cell: &str| cell.len() == 1 && !self.format.is_cell(cell);
+            let fault =
+                row.cells().any(is_unknown).then(|| self.grid(std::slice::from_ref(row)).err());
+            return Err(fault.flatten().unwrap_or_else(|| row.error(self.why_no_board(row))));
+        };
         self.format.board(self.layout.grid(std::slice::from_ref(row), width)?)
     }
 
@@ -150,8 +156,9 @@ fn refuse_numbering(layout: &Layout, rows: &[Row]) -> Result<(), InputError> {
         _ => return Ok(()),
     };
     let remedy = layout.setting(&format!("`puzzle.{key}`"));
-    let cause =
-        format!("the first {what} may be cells or only a numbering: remove it, or {remedy}");
+    let cause = format!(
+        "the first {what} may be cells or only a numbering: remove a numbering. If it is cells, {remedy}"
+    );
     Err(rows[0].error(cause))
 }
 

@@ -56,10 +56,15 @@ pub(super) fn read<F: GridFormat>(
 
 /// The number of rows in the first block, and in those of the same width that follow it.
 fn run_length(rows: &[Row]) -> usize {
-    let is_plain = |row: &Row| row.has_cells() && !is_size(row) && !has_rows(row.text());
+    let is_plain = |row: &Row| row.has_cells() && !has_rows(row.text());
     let (mut length, mut width) = (1, None);
     while let Some(next) = rows.get(length).filter(|it| it.list() == rows[0].list() && is_plain(it))
     {
+        // Among rows of its length, `1x30` is a row with a slip.
+        let above = &rows[length - 1];
+        if is_size(next) && !(next.touches(above) && next.has_shape_of(above) && next.width() > 3) {
+            break;
+        }
         let is_like = |width| next.width() == width && next.is_packed == rows[length - 1].is_packed;
         if !next.touches(&rows[length - 1])
             && !is_like(*width.get_or_insert_with(|| usual_row(&rows[..length]).width()))

@@ -112,6 +112,10 @@ impl<'a> Header<'a> {
             if rows[taken..][..length].iter().any(|row| row.gap() != rows[taken].gap()) {
                 return Err(extra());
             }
+            // Lines of four cells are rows, and no boards of 2×2.
+            if self.size == [2, 2] && length == 1 {
+                return Err(extra());
+            }
             grids.push(grid);
             taken += length;
         }

@@ -80,7 +80,7 @@ impl Layout {
         let is_settled = self.lines.is_some() || self.height.is_some();
         if let Some(row) = rows.iter().find(|row| row.kind == Kind::Doubtful && !is_settled) {
             return Err(row.error(format!(
-                "this may be a title or a row: start a title with #, remove a row's label, or {}",
+                "this may be a title or a row: start a title with #, and remove a row's label. If it is a row, {}",
                 self.setting("`puzzle.height`")
             )));
         }

@@ -6,9 +6,10 @@ use super::{
 };
 use crate::{
     cells::is_separator,
-    entries::{Entry, entries_where},
+    entries::{Entry, Style, entries_where},
     game::{Game, Record},
     lines::split_comment,
+    title::is_rule,
 };
 
 /// The rows of a text, and the games that some of them stand for.
@@ -20,9 +21,16 @@ pub(super) struct Sheet<'a> {
 impl<'a> Sheet<'a> {
     pub(super) fn new(text: &'a str, format: &impl GridFormat) -> Self {
         let hash_is_cell = format.is_cell("#");
-        let mut entries = entries_where(text, hash_is_cell).peekable();
+        let mut entries = entries_where(text, Style { hash_is_cell, has_rows: true }).peekable();
         let mut sheet = Self { rows: Vec::new(), games: Vec::new() };
         while let Some(entry) = entries.next() {
+            // A rule parts rows as a comment does, so that a table may have lines.
+            if entry.list.is_none() && is_rule(entry.text, &|cell| format.is_cell(cell)) {
+                if let Some(next) = entries.peek_mut() {
+                    (next.gap, next.is_below_comment) = (next.gap.max(entry.gap), true);
+                }
+                continue;
+            }
             let mut row = Row::new(entry, &|word, is_alone| format.is_packed(word, is_alone));
             let record = |entry: &Entry<'a>| Record::parse(entry.raw);
             let game = if entry.list.is_some() {

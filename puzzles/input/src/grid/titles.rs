@@ -41,7 +41,7 @@ pub(super) fn mark(rows: &mut [Row], format: &impl GridFormat) {
         } else if is_free && names_columns(cells(row.text())) {
             let has_no_letters = |it: &Row| !it.text().contains(char::is_alphabetic);
             if rows.get(place + 1).is_some_and(|it| it.touches(&row) && has_no_letters(it)) {
-                rows[place].kind = Kind::Doubtful;
+                rows[place].kind = Kind::Title;
             }
         }
     }

@@ -27,9 +27,12 @@ pub(crate) fn read(definition: &Definition, text: &str) -> Reading<Position> {
         reading.instances = patterns::read(definition, text);
         return reading;
     }
-    // Python hands over a list of scrambles as lists of moves.
+    // A JSON list holds scrambles, each as a list of moves or as a string.
     let listed = serde_json::from_str::<Vec<Vec<String>>>(text).ok();
-    let listed = listed.map(|rows| String::from_iter(rows.iter().map(|row| row.join(" ") + "\n")));
+    let listed = listed.map(|rows| Vec::from_iter(rows.iter().map(|row| row.join(" "))));
+    let has_scrambles = |items: &Vec<String>| items.iter().any(|item| item.trim().contains(' '));
+    let listed = listed.or_else(|| serde_json::from_str(text).ok().filter(has_scrambles));
+    let listed = listed.map(|lines| lines.join("\n"));
     let text = listed.as_deref().unwrap_or(text);
     let all: Vec<Line> = filled_lines(text).collect();
     let (mut rest, mut count) = (&all[..], None);
@@ -38,6 +41,8 @@ pub(crate) fn read(definition: &Definition, text: &str) -> Reading<Position> {
         let is_first = reading.instances.is_empty();
         if let Ok(stated) = line.trim().parse::<usize>()
             && rest.len() > 1
+            // Three digits may be a row of stickers.
+            && (line.trim().len() != 3 || rest[1].1.trim().parse::<usize>().is_err())
             && (stated == reading.instances.len() + 1 || is_first && count.is_none())
         {
             count = count.or(Some((number, stated)).filter(|_| is_first && stated != 1));
@@ -104,21 +109,32 @@ fn stickers_or_scramble(definition: &Definition, lines: &[Line]) -> Option<Found
     (!is_title(definition, content)).then(|| (Err(InputError::new(number, cause)), 1))
 }
 
-/// The rule of all puzzles. One word may be a whole scramble here, which no title has.
+/// The rule of all puzzles. Here no title has two moves in a row or a word that is a whole scramble,
+/// and a lone word with a capital is no run of moves.
 fn is_title(definition: &Definition, line: &str) -> bool {
-    statewalk_input::is_title(line, |word| is_cell(definition, word))
-        && !line.split(ends_word).any(|word| is_many_cells(definition, word))
+    let words = Vec::from_iter(line.split(ends_word).filter(|word| !word.is_empty()));
+    let is_move = |word: &&str| definition.names.parse(word).is_ok_and(|steps| !steps.is_empty());
+    let is_name = matches!(words[..], [word] if word.len() > 1 && is_capitalised(word) && !is_cell(definition, word));
+    (is_name || statewalk_input::is_title(line, |word| is_cell(definition, word)))
+        && !words.iter().any(|word| is_many_cells(definition, word))
+        && !words.windows(2).any(|pair| pair.iter().all(is_move))
+}
+
+fn is_capitalised(word: &str) -> bool {
+    word.starts_with(char::is_uppercase) && word.chars().skip(1).all(char::is_lowercase)
 }
 
 /// Whether `word` is stickers, or a move in any letter case, or moves without gaps.
 fn is_cell(definition: &Definition, word: &str) -> bool {
     let names = &definition.names;
+    // Beginners write `Ri` for `R'`.
+    let is_inverse =
+        word.strip_suffix('i').is_some_and(|it| it.len() == 1 && "URFDLB".contains(it));
     // "My" and "Full" could be moves, but nobody means them so.
-    let is_capitalised =
-        word.starts_with(char::is_uppercase) && word.chars().skip(1).all(char::is_lowercase);
     names.parse(word).is_ok_and(|steps| !steps.is_empty())
         || names.resembling(word.trim_matches(|it: char| it.is_ascii_punctuation())).is_some()
-        || names.moves_in(word).is_some() && !is_capitalised
+        || names.moves_in(word).is_some() && !is_capitalised(word)
+        || is_inverse
         || definition.is_cube() && facelets::stickers_in(word).is_some()
 }
 

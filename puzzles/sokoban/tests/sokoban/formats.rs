@@ -46,7 +46,10 @@ fn titles_go_to_their_own_levels() {
     for (layout, expected) in cases {
         let title = |level| {
             let fields = SokobanSpec::default().details(level).fields;
-            fields.first().map(|(_, title)| title.as_str().unwrap().to_owned())
+            fields
+                .iter()
+                .find(|it| it.0 == "title")
+                .map(|(_, title)| title.as_str().unwrap().to_owned())
         };
         let levels = read(&layout.replace('B', BOARD));
         let titles: Vec<_> = levels.iter().map(title).collect();

@@ -144,8 +144,8 @@ impl Reader<'_> {
             row.gap() <= spacing && row.has_cells() && row.list() == first.list() && is_as_wide
         };
         let below = rest.iter().take(length).take_while(is_below).count();
-        let is_square =
-            length == first.width() && below == length || length == 1 && first.width() > 5;
+        let is_square = length == first.width() && length > 2 && below == length
+            || length == 1 && first.width() > 5;
         let is_header =
             || rest[0].width() != first.width() && rest[0].width() < 3 && rest.len() > 1;
         let is_end = below == 0
@@ -196,6 +196,9 @@ impl Reader<'_> {
 
     fn entry(&self, rows: &[Row], is_grid: bool) -> Result<Entry, InputError> {
         let columns = rows[0].width();
+        if let Some(word) = rows[0].cells().find(|cell| !cell.is_empty() && tile(cell).is_none()) {
+            return Err(rows[0].error(no_tile(word)));
+        }
         let width = if is_grid { Ok(columns) } else { (self.width_of)(rows.len() * columns) };
         self.board(self.layout.grid(rows, width.map_err(|cause| rows[0].error(cause))?)?)
     }

@@ -132,7 +132,7 @@ fn a_corrected_detail_is_exported_without_a_new_run() {
     run_into(&folder, "out");
     let folder = folder.with("boards.txt", "2x2:0112,8");
     assert!(run_into(&folder, "out").contains("0 to do"));
-    assert_eq!(export(&folder, "out")[0]["details"], json!({ "game_limit": 8 }));
+    assert_eq!(export(&folder, "out")[0]["details"], json!({ "size": "2x2", "game_limit": 8 }));
 }
 
 /// The release stored `weight = 2.0` under a digest of its own, and checked whole lengths too tightly.
