@@ -61,7 +61,7 @@ fn each_mistake_is_named_with_its_line() {
         ("1\t1\t\n1\t1\t", &[":1", "empty cell"]),
         ("lit dark lit\ndark lit lit", &[":1", "`lit`"]),
         ("1,1,0\n#N/A,1,0\n0,0,0", &[":2", "`#N/A`"]),
-        ("Board 010\n110\n100\n000", &[":1", "start a title with #"]),
+        ("Board 010\n110\n100\n000", &[":1", "ragged"]),
         (&format!("{}\n", "0".repeat(36)).repeat(36), &[":1", "36 of 6×6"]),
         ("110\n10\n000", &[":2", "2 cells"]),
         ("110\n120\n000", &[":2", "`2`"]),

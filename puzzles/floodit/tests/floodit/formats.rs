@@ -124,7 +124,7 @@ fn two_readings_name_the_key_that_decides() {
     refused(&format!("{}\n{}", rows(2, 7), rows(3, 7)), 4, "blank line above");
     refused(&format!("{}\n{}\n{}", rows(7, 7), rows(2, 7), rows(5, 7)), 12, "blank line above");
     refused("easy\nrgby\ngbyr\nbyrg\nyrgb", 1, "a title or a row");
-    refused("red red\nrde red", 2, "`puzzle.palette`");
+    refused("red red red\nred rde red", 2, "`puzzle.palette`");
     refused(&rows(3, 16), 1, "one 16×3 board or 3 of 4×4");
     refused(&rows(64, 64), 1, "one 64×64 board or 64 of 8×8");
     refused("board\n12312\n23123\n", 1, "a title or a row");

@@ -41,9 +41,9 @@ pub(crate) fn read(definition: &Definition, text: &str) -> Reading<Position> {
         let is_first = reading.instances.is_empty();
         if let Ok(stated) = line.trim().parse::<usize>()
             && rest.len() > 1
-            // Three digits may be a row of stickers.
-            && (line.trim().len() != 3 || rest[1].1.trim().parse::<usize>().is_err())
-            && (stated == reading.instances.len() + 1 || is_first && count.is_none())
+            && !line.trim().starts_with('0')
+            && (stated == reading.instances.len() + 1
+                || is_first && count.is_none() && stated < rest.len())
         {
             count = count.or(Some((number, stated)).filter(|_| is_first && stated != 1));
             rest = &rest[1..];

@@ -31,7 +31,10 @@ pub(crate) fn read(text: &str, distances: Option<Distances>) -> Reading<Cities> 
 }
 
 fn is_title(line: &str) -> bool {
-    input::is_title(line, |word| word.parse::<f64>().is_ok())
+    let is_number = |word: &str| word.parse::<f64>().is_ok();
+    // Instances have names such as `C101`, and no row is one word.
+    let is_name = line.starts_with(char::is_alphabetic) && input::cells(line).nth(1).is_none();
+    is_name && !is_number(line) || input::is_title(line, is_number)
 }
 
 /// The number of cities, which `line` gives as `count`.
