@@ -2,12 +2,16 @@
 
 mod support;
 
-use std::{fs, process::Command};
+use std::{
+    fs::File,
+    io::{self, BufWriter, Write},
+    process::Command,
+};
 
 use support::{Run, fastest_of, is_wanted, path_from, statewalk};
 
 /// A config, an instance that takes no search, and how many others make its larger file.
-const CASES: [(&str, &str, usize); 8] = [
+const CASES: [(&str, &str, usize); 9] = [
     ("floodit", "000\n000\n000\n\n", 100_000),
     ("tiles", "0 1 2 3\n", 200_000),
     ("lights-out", "000\n000\n000\n\n", 200_000),
@@ -15,19 +19,22 @@ const CASES: [(&str, &str, usize); 8] = [
     ("samegame", "000\n000\n000\n\n", 50_000),
     ("pancake", "1 2 3\n", 200_000),
     ("hanoi", "DDD\n", 500_000),
+    ("cube", "R2\n", 100_000),
     ("graph", "", 5_000_000),
 ];
 
-/// A thousand generated instances, repeated; or a graph of so many arcs whose goal is near.
-fn input(config: &str, count: usize) -> String {
+/// A thousand generated instances, repeated; or a graph of so many arcs whose goal is near. The text
+/// is never held whole, since a child's peak memory begins at its parent's.
+fn write_input(file: &mut impl Write, config: &str, count: usize) -> io::Result<()> {
     if config == "graph" {
         let nodes = count / 3;
-        let arc =
-            |it: usize| format!("a {} {} {}\n", it % nodes + 1, it * 7919 % nodes + 1, it % 97 + 1);
-        return format!("p sp {nodes} {count}\na 1 {nodes} 0\n")
-            + &String::from_iter((1..count).map(arc));
+        writeln!(file, "p sp {nodes} {count}\na 1 {nodes} 0")?;
+        return (1..count).try_for_each(|it| {
+            writeln!(file, "a {} {} {}", it % nodes + 1, it * 7919 % nodes + 1, it % 97 + 1)
+        });
     }
-    Run::of(&mut statewalk(&["generate", config, "--count", "1000"])).output.repeat(count / 1000)
+    let thousand = Run::of(&mut statewalk(&["generate", config, "--count", "1000"])).output;
+    (0..count / 1000).try_for_each(|_| file.write_all(thousand.as_bytes()))
 }
 
 fn main() {
@@ -38,7 +45,10 @@ fn main() {
     println!("| input | now | for a tenth of it | the release | time |\n|---|--:|--:|--:|--:|");
     for (config, easy, count) in CASES.into_iter().filter(|(config, ..)| is_wanted(config)) {
         let [[_, tenth], [old, new]] = [count / 10, count].map(|count| {
-            fs::write(&file, easy.to_owned() + &input(config, count)).expect("room for the input");
+            let mut out = BufWriter::new(File::create(&file).expect("a scratch file"));
+            let written =
+                out.write_all(easy.as_bytes()).and_then(|()| write_input(&mut out, config, count));
+            written.and_then(|()| out.flush()).expect("room for the input");
             // All of the file is read before its first instance is solved.
             fastest_of(
                 3,

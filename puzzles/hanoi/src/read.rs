@@ -20,6 +20,12 @@ pub(crate) fn positions(text: &str, pegs: usize) -> Reading<Hanoi> {
 
 /// The peg of each disc, smallest first.
 fn from_letters(line: &str, pegs: usize) -> Result<Hanoi, String> {
+    let of = |letters: &str| {
+        Hanoi::new(pegs, &Vec::from_iter(letters.bytes().map(|it| it.to_ascii_uppercase() - b'A')))
+    };
+    if line.bytes().all(|byte| byte.is_ascii_alphabetic()) {
+        return of(line);
+    }
     if line.contains(['"', '\'', ',']) && cells(line).filter(|word| word.len() > 1).count() > 1 {
         return Err("these may be several positions or one: write one a line".to_owned());
     }
@@ -28,7 +34,7 @@ fn from_letters(line: &str, pegs: usize) -> Result<Hanoi, String> {
         let line = quoted(line);
         return Err(format!("{other:?} in {line} is no peg: write a letter for each disc"));
     }
-    Hanoi::new(pegs, &Vec::from_iter(letters.bytes().map(|it| it.to_ascii_uppercase() - b'A')))
+    of(&letters)
 }
 
 /// The sizes of the discs on each peg, from the bottom.

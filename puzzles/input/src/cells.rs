@@ -17,6 +17,12 @@ pub fn cells(line: &str) -> impl Iterator<Item = &str> + Clone {
     })
 }
 
+/// Whether one of the [`cells`] of `line` is empty.
+pub fn has_empty_cell(line: &str) -> bool {
+    let has_delimiter = line.bytes().any(|byte| matches!(byte, b',' | b';' | b'|' | b'\t'));
+    has_delimiter && cells(line).any(str::is_empty)
+}
+
 pub(crate) const EMPTY_CELL: &str = "this line has an empty cell: write each one";
 
 #[inline]

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use statewalk_core::plugin::{InputError, Reading};
 
 use crate::{
-    cells::{EMPTY_CELL, cells},
+    cells::{EMPTY_CELL, cells, has_empty_cell},
     entries::{Entry, entries},
     numbers::number,
     title::{Alphabet, is_name, is_title},
@@ -71,9 +71,9 @@ pub fn read_entries<'e, 'a: 'e, T>(
         if may_be_title && reading.instances.is_empty() {
             count = number::<usize>(first.text).ok();
         }
-        let has_empty_cell = first.margin.before > margin
-            || group.iter().any(|entry| cells(entry.text).any(str::is_empty));
-        let result = if has_empty_cell { Err(EMPTY_CELL.to_owned()) } else { result };
+        let is_open =
+            first.margin.before > margin || group.iter().any(|entry| has_empty_cell(entry.text));
+        let result = if is_open { Err(EMPTY_CELL.to_owned()) } else { result };
         reading.instances.push(first.check().and(result.map_err(|cause| first.error(cause))));
     }
     if count.is_some_and(|count| count > 0 && count.saturating_add(1) == reading.instances.len()) {

@@ -77,9 +77,23 @@ pub(crate) fn entries_where(text: &str, style: Style) -> impl Iterator<Item = En
         let (mut gap, mut is_below_comment) = (0_u16, false);
         loop {
             let (line, raw) = lines.next()?;
+            let (list, is_broken) = (None, false);
+            // Nearly all lines of a large file have no comment, list or margin.
+            if is_bare(raw) {
+                let (text, margin) = (raw, Margin::default());
+                return Some(Entry {
+                    line,
+                    text,
+                    raw,
+                    list,
+                    gap,
+                    is_below_comment,
+                    margin,
+                    is_broken,
+                });
+            }
             let (content, comment) = split_comment(raw, hash_is_cell);
             let (cells, margin) = (content.trim_matches(is_separator), Margin::of(content));
-            let (list, is_broken) = (None, false);
             let entry =
                 Entry { line, text: cells, raw, list, gap, is_below_comment, margin, is_broken };
             let below =
@@ -106,6 +120,12 @@ pub(crate) fn entries_where(text: &str, style: Style) -> impl Iterator<Item = En
             }
         }
     })
+}
+
+/// Whether `line` is letters and digits, with only spaces between them.
+fn is_bare(line: &str) -> bool {
+    !(line.is_empty() || line.starts_with(' ') || line.ends_with(' '))
+        && line.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b' ')
 }
 
 /// Whether `lists` are one flat list, on several lines that have equally many cells.

@@ -31,7 +31,7 @@ mod entries;
 mod each_line;
 mod grid;
 
-pub use cells::cells;
+pub use cells::{cells, has_empty_cell};
 pub use each_line::{FromReading, each_line, read_entries};
 pub use entries::{Entry, List, entries};
 pub use game::Game;

@@ -25,6 +25,9 @@ pub(crate) enum Nesting {
 
 /// `line` from its first bracket on, if only a name such as `board = np.array(` stands before that.
 pub(crate) fn list_start(line: &str) -> Option<&str> {
+    if !line.contains('[') && !line.contains('(') {
+        return None;
+    }
     let is_name = |name: &str| name.trim().chars().all(|it| it.is_alphanumeric() || it == '_');
     let value = line.split_once('=').filter(|(name, _)| is_name(name)).map_or(line, |it| it.1);
     let value = value.trim_start_matches(|it: char| it.is_whitespace() || it == '\u{feff}');

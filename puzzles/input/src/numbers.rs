@@ -24,8 +24,15 @@ pub fn numbers<N: FromStr<Err: Display>>(line: &str) -> Result<Vec<N>, String> {
             "{cell} may be one number or two: write a point, or commas throughout"
         ));
     }
-    let read = |cell: &str| if cell.is_empty() { Err(EMPTY_CELL.to_owned()) } else { number(cell) };
-    cells(line).map(read).collect()
+    // Growing the list would take as long as parsing the numbers.
+    let mut numbers = Vec::with_capacity(line.len().div_ceil(2).min(256));
+    for cell in cells(line) {
+        if cell.is_empty() {
+            return Err(EMPTY_CELL.to_owned());
+        }
+        numbers.push(number(cell)?);
+    }
+    Ok(numbers)
 }
 
 /// The first such as `1,5` in a line whose numbers stand apart in another way, as in `1,5; 2; 3,25`.

@@ -1,6 +1,8 @@
 //! Stacks, one a line.
 
-use statewalk_input::{Entry, InputError, Reading, counted, each_line, entries, number, numbers};
+use statewalk_input::{
+    Entry, InputError, Reading, cells, counted, each_line, entries, number, numbers,
+};
 
 use crate::{MAX_SIZE, Pancakes};
 
@@ -15,14 +17,14 @@ pub(crate) fn stacks(text: &str, size: Option<usize>) -> Result<Reading<Pancakes
     if size.is_none() {
         refuse_numbering(text)?;
     }
-    let line = |line: &str| match number(line) {
-        Ok(number) => Ok(Line::Number(number)),
-        Err(_) => stack(&numbers(without_rank(line))?, size).map(Line::Stack),
+    let line = |line: &str| match lone_number(line) {
+        Some(number) => Ok(Line::Number(number)),
+        None => stack(without_rank(line), size).map(Line::Stack),
     };
     let mut reading: Reading<Line> = each_line(text, line)?;
     let lines = std::mem::take(&mut reading.instances);
     let count = lines.iter().filter(|line| !matches!(line, Ok(Line::Number(_)))).count();
-    let mut lone_numbers = entries(text).filter(|entry| number::<usize>(entry.text).is_ok());
+    let mut lone_numbers = entries(text).filter(|entry| lone_number(entry.text).is_some());
     let (mut lines, mut stacks) = (lines.into_iter().enumerate().peekable(), Vec::new());
     while let Some((place, line)) = lines.next() {
         match line {
@@ -40,6 +42,10 @@ pub(crate) fn stacks(text: &str, size: Option<usize>) -> Result<Reading<Pancakes
         }
     }
     Ok(reading.with_instances(stacks))
+}
+
+fn lone_number(line: &str) -> Option<usize> {
+    cells(line).nth(1).is_none().then(|| number(line).ok())?
 }
 
 /// `line` without its number in a list, as in `1. 30 10 20`. NumPy ends every number with a point.
@@ -72,7 +78,8 @@ fn refuse_numbering(text: &str) -> Result<(), InputError> {
 const ALONE: &str =
     "a number alone is no stack, and this is no count of the stacks nor the size of the next";
 
-fn stack(numbers: &[f64], size: Option<usize>) -> Result<Pancakes, String> {
+fn stack(line: &str, size: Option<usize>) -> Result<Pancakes, String> {
+    let numbers: &[f64] = &numbers(line)?;
     let length = numbers.len();
     // Judges write the size of a stack in front of it.
     let may_have_size = length > 2 && numbers[0] == (length - 1) as f64;
@@ -103,7 +110,7 @@ fn stack(numbers: &[f64], size: Option<usize>) -> Result<Pancakes, String> {
 /// Whether these are the numbers from 0 or from 1 on, in any order.
 fn is_numbered(numbers: impl Iterator<Item = f64>) -> bool {
     let mut sorted = Vec::from_iter(numbers);
-    sorted.sort_by(f64::total_cmp);
+    sorted.sort_unstable_by(f64::total_cmp);
     [0, 1].into_iter().any(|first| (first..).zip(&sorted).all(|(it, &size)| f64::from(it) == size))
 }
 
@@ -115,10 +122,13 @@ fn ranks(sizes: &[f64]) -> Result<Vec<usize>, String> {
     if let Some(odd) = sizes.iter().find(|size| !size.is_finite()) {
         return Err(format!("{odd} is no size of a pancake"));
     }
-    let mut sorted = sizes.to_vec();
-    sorted.sort_by(f64::total_cmp);
-    match sorted.windows(2).find(|pair| pair[0] == pair[1]) {
-        Some(pair) => Err(format!("{} is twice in this stack: the sizes must differ", pair[0])),
-        None => Ok(sizes.iter().map(|size| sorted.partition_point(|it| it < size)).collect()),
+    let rank = |size: &f64| sizes.iter().filter(|&it| it < size).count();
+    let ranks = Vec::from_iter(sizes.iter().map(rank));
+    let mut is_taken = [false; MAX_SIZE];
+    match ranks.iter().position(|&rank| std::mem::replace(&mut is_taken[rank], true)) {
+        Some(place) => {
+            Err(format!("{} is twice in this stack: the sizes must differ", sizes[place]))
+        }
+        None => Ok(ranks),
     }
 }

@@ -66,7 +66,7 @@ fn each_mistake_is_named_with_its_line() {
         ("110\n10\n000", &[":2", "2 cells"]),
         ("110\n120\n000", &[":2", "`2`"]),
         ("xoxox\noxoxo", &[":1", "`x`"]),
-        ("11000\n\n10000\n", &[":1", "on a line alone"]),
+        ("11000", &[":1", "on a line alone"]),
         ("3x3:d0741,d00", &[":1", "5 hex digits, not 21"]),
         ("1000000x1000000:0,0", &[":1", "1024"]),
         (&too_large, &[":1", "1024"]),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use statewalk_core::{Cost, INFINITE, plugin::InputError};
-use statewalk_input::{cells, counted, lines, number, quoted};
+use statewalk_input::{cells, counted, has_empty_cell, lines, number, quoted};
 
 use super::{EMPTY_CELL, MAX_ARCS, MAX_NODES, cost};
 use crate::{Arcs, Edge, Graph, Node};
@@ -33,7 +33,7 @@ impl Reader {
                 Draft::new(number, words).map(|draft| self.draft = Some(Ok(draft)))
             }
             (_, None | Some(Err(_))) => Ok(()),
-            _ if cells(line).any(str::is_empty) => Err(EMPTY_CELL.to_owned()),
+            _ if has_empty_cell(line) => Err(EMPTY_CELL.to_owned()),
             (Some("a" | "A"), Some(Ok(draft))) => draft.add_arc(words),
             (Some("h" | "H"), Some(Ok(draft))) => draft.add_estimate(words),
             (Some(word), _) => {

@@ -1,7 +1,7 @@
 //! The .p2p format of the 9th DIMACS Implementation Challenge: pairs of a start and a goal.
 
 use statewalk_core::plugin::InputError;
-use statewalk_input::{cells, counted, lines, number, quoted};
+use statewalk_input::{cells, counted, has_empty_cell, lines, number, quoted};
 
 use super::{EMPTY_CELL, dimacs::exactly};
 use crate::Node;
@@ -27,7 +27,7 @@ pub(crate) fn read(text: &str) -> Result<Queries, InputError> {
                 let cause = || fail(format!("this line must have the form `{HEADER}`"));
                 declared = Some((number, count.ok_or_else(cause)?));
             }
-            Some("q" | "Q") if cells(line).any(str::is_empty) => {
+            Some("q" | "Q") if has_empty_cell(line) => {
                 queries.push((number, Err(EMPTY_CELL.to_owned())));
             }
             Some("q" | "Q") => queries.push((number, query(words))),

@@ -1,6 +1,8 @@
 //! Mazes that are drawn with `#` for walls, and `.` or spaces for floor.
 
-use statewalk_input::{InputError, Reading, cells, counted, is_title, numbers, quoted, raw_lines};
+use statewalk_input::{
+    InputError, Reading, cells, counted, has_empty_cell, is_title, numbers, quoted, raw_lines,
+};
 
 use super::Item;
 use crate::{
@@ -120,7 +122,7 @@ fn symbols(rows: &[Row]) -> Result<Vec<String>, InputError> {
     let has_separators =
         rows.iter().any(|(_, row)| row.contains(['.', ',', ';', '\t', '[', '"', '\'']));
     if has_separators {
-        let joined = |&(line, row): &Row| match cells(row).any(str::is_empty) {
+        let joined = |&(line, row): &Row| match has_empty_cell(row) {
             true => Err(InputError::new(line, "this row has an empty cell: write `.` for floor")),
             false => Ok(cells(row).collect()),
         };

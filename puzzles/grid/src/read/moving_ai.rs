@@ -3,7 +3,7 @@
 use std::iter::Peekable;
 
 use statewalk_core::plugin::InputError;
-use statewalk_input::{self as input, Reading, cells, counted, is_title, quoted};
+use statewalk_input::{self as input, Reading, cells, counted, has_empty_cell, is_title, quoted};
 
 use super::Item;
 use crate::{
@@ -113,7 +113,7 @@ fn map<'a>(
             || format!("the map ends after {}, but its height is {height}", counted(row, "row"));
         let (number, line) = lines.next().ok_or_else(|| InputError::new(last, too_few()))?;
         last = number;
-        if cells(line).any(str::is_empty) {
+        if has_empty_cell(line) {
             return Err(InputError::new(number, "this row has an empty cell"));
         }
         for symbol in cells(line).flat_map(str::chars) {
@@ -131,7 +131,7 @@ fn map<'a>(
 
 fn row(line: &str) -> Result<Row<'_>, String> {
     const FORM: &str = "a query has a bucket, a map, its width and height, the start's x and y, the goal's, and a length or `?`";
-    if cells(line).any(str::is_empty) {
+    if has_empty_cell(line) {
         return Err("this line has an empty cell".to_owned());
     }
     let fields: Vec<&str> = cells(line).take(64).collect();

@@ -119,10 +119,6 @@ impl Row {
         if !text.chars().all(|it| it.is_alphanumeric() || is_separator(it)) {
             return None;
         }
-        let is_half_turn = |word: &str| matches!(word.as_bytes(), [b'A'..=b'Z', b'2']);
-        if text.split(is_separator).any(is_half_turn) {
-            return None;
-        }
         let mut words: Vec<&str> = text.split(is_separator).filter(|it| !it.is_empty()).collect();
         let face = words.split_first().and_then(|(first, rest)| {
             let is_named = |names: &&[&str]| names.iter().any(|it| it.eq_ignore_ascii_case(first));

@@ -49,7 +49,8 @@ pub(crate) fn read(definition: &Definition, text: &str) -> Reading<Position> {
             rest = &rest[1..];
             continue;
         }
-        match blocks::read(definition, rest).or_else(|| stickers_or_scramble(definition, rest)) {
+        let found = plain_scramble(definition, line).or_else(|| blocks::read(definition, rest));
+        match found.or_else(|| stickers_or_scramble(definition, rest)) {
             Some((position, length)) => {
                 reading.instances.push(position);
                 rest = &rest[length..];
@@ -66,6 +67,15 @@ pub(crate) fn read(definition: &Definition, text: &str) -> Reading<Position> {
         return reading.with_instances(vec![Err(InputError::new(line, cause))]);
     }
     reading
+}
+
+/// The position after a line of moves alone, with a prime or a half turn, which stickers never have.
+fn plain_scramble(definition: &Definition, line: &str) -> Option<Found> {
+    let is_move =
+        |word: &str| matches!(word.as_bytes(), [b'A'..=b'Z'] | [b'A'..=b'Z', b'2' | b'\'']);
+    let words = line.split(' ');
+    (words.clone().all(is_move) && { words }.any(|word| word.len() == 2)).then_some(())?;
+    Some((Ok(Position::after(definition, definition.names.parse(line).ok()?)), 1))
 }
 
 /// The position with which `lines` begin, unless they begin with a title.

@@ -54,7 +54,7 @@ pub(super) fn of<'a>(text: &'a str, reading: &mut Reading<Cities>) -> Vec<Row<'a
 
 /// `line` with nothing but square brackets and cells, if it begins a list or one `is_open`.
 fn as_lists(line: &str, is_open: bool) -> Option<String> {
-    if !is_open && !line.contains(['[', '(']) {
+    if !is_open && !line.contains('[') && !line.contains('(') {
         return None;
     }
     let code = line.split('#').next().and_then(|code| code.split("//").next()).unwrap_or(line);
