@@ -116,9 +116,14 @@ pub fn nested(rng: &mut Rng, rows: &[Vec<String>]) -> Vec<String> {
     format!("{open}{rows}{close}").lines().map(str::to_owned).collect()
 }
 
+/// The number of files in each test.
+pub fn rounds() -> u64 {
+    std::env::var("STATEWALK_RANDOM_FILES").map_or(3000, |it| it.parse().unwrap())
+}
+
 /// Reads random files, whole and with a slip. None may be misread, and most must be read.
 pub fn check<S: PuzzleSpec>(spec: &S, mut make: impl FnMut(&mut Rng) -> File) {
-    let rounds = std::env::var("STATEWALK_RANDOM_FILES").map_or(3000, |it| it.parse().unwrap());
+    let rounds = rounds();
     let read = |text: &str| -> Result<Vec<String>, InputError> {
         let reading: Reading<_> = spec.read(text)?.into();
         // A Sokoban level is written after its name.

@@ -61,7 +61,7 @@ pub(super) fn read<F: GridFormat>(
     }
     // The count settles what lines are. Judges also leave no blank line between square grids.
     let grids = || is_open.then(|| with(Layout { lines: Some(Lines::Rows), ..given })).flatten();
-    let stacked = || with(Layout { height: given.height.or(Some(width)), ..given });
+    let stacked = || with(Layout { height: given.height.or(Some(width.max(1))), ..given });
     if let Some(reading) = lines.or_else(grids).or_else(stacked) {
         return Ok(reading);
     }

@@ -22,18 +22,28 @@ type Line<'a> = (usize, &'a str);
 type Found = (Result<Position, InputError>, usize);
 
 pub(crate) fn read(definition: &Definition, text: &str) -> Reading<Position> {
-    let mut reading = Reading::default();
     if is_json(text) {
-        reading.instances = patterns::read(definition, text);
-        return reading;
+        return Reading::<Position>::default().with_instances(patterns::read(definition, text));
     }
-    // A JSON list holds scrambles, each as a list of moves or as a string.
-    let listed = serde_json::from_str::<Vec<Vec<String>>>(text).ok();
-    let listed = listed.map(|rows| Vec::from_iter(rows.iter().map(|row| row.join(" "))));
+    let Some(scrambles) = listed_scrambles(text) else { return read_lines(definition, text) };
+    let mut reading = read_lines(definition, &scrambles.join("\n"));
+    for error in reading.instances.iter_mut().filter_map(|it| it.as_mut().err()) {
+        *error = InputError::new(1, format!("item {} of this list: {}", error.line, error.message));
+    }
+    reading
+}
+
+/// The items of a JSON list of scrambles, each of which is a list of moves or a string.
+fn listed_scrambles(text: &str) -> Option<Vec<String>> {
+    if let Ok(lists) = serde_json::from_str::<Vec<Vec<String>>>(text) {
+        return Some(lists.iter().map(|moves| moves.join(" ")).collect());
+    }
     let has_scrambles = |items: &Vec<String>| items.iter().any(|item| item.trim().contains(' '));
-    let listed = listed.or_else(|| serde_json::from_str(text).ok().filter(has_scrambles));
-    let listed = listed.map(|lines| lines.join("\n"));
-    let text = listed.as_deref().unwrap_or(text);
+    serde_json::from_str(text).ok().filter(has_scrambles)
+}
+
+fn read_lines(definition: &Definition, text: &str) -> Reading<Position> {
+    let mut reading = Reading::default();
     let all: Vec<Line> = filled_lines(text).collect();
     let (mut rest, mut count) = (&all[..], None);
     while let Some(&(number, line)) = rest.first() {
