@@ -122,7 +122,7 @@ impl PuzzleSpec for Spec {
     }
 
     fn read(&self, text: &str) -> Result<Vec<u8>, InputError> {
-        Ok(text.split_whitespace().map(|doors| doors.parse().unwrap()).collect())
+        Ok(text.split_whitespace().map(|doors| doors.parse::<u8>().unwrap()).collect())
     }
 
     fn build(&self, &doors: &u8) -> AnyPuzzle {
