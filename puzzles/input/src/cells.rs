@@ -4,17 +4,30 @@
 ///
 /// An empty cell between two others, as in `1,,2`, comes as an empty string.
 pub fn cells(line: &str) -> impl Iterator<Item = &str> + Clone {
-    let (mut rest, mut is_next_empty) = (line.trim_matches(is_separator), false);
+    let (mut rest, mut is_next_empty) = (&line[run_of(line, true)..], false);
     std::iter::from_fn(move || {
         if std::mem::take(&mut is_next_empty) {
             return Some("");
         }
-        let (cell, after) = rest.split_at(rest.find(is_separator).unwrap_or(rest.len()));
-        rest = after.trim_start_matches(is_separator);
-        let gap = &after[..after.len() - rest.len()];
-        is_next_empty = gap.len() > 1 && delimiters(gap) > 1;
+        let (cell, after) = rest.split_at(run_of(rest, false));
+        let gap;
+        (gap, rest) = after.split_at(run_of(after, true));
+        is_next_empty = gap.len() > 1 && !rest.is_empty() && delimiters(gap) > 1;
         Some(cell).filter(|cell| !cell.is_empty())
     })
+}
+
+/// The length of the separators, or of the other characters, with which `text` begins. Files are
+/// nearly all ASCII, which needs no decoding.
+#[inline]
+fn run_of(text: &str, are_separators: bool) -> usize {
+    let goes_on = |character| is_separator(character) == are_separators;
+    let ascii = text.bytes().take_while(|&byte| byte.is_ascii() && goes_on(byte.into())).count();
+    let rest = &text[ascii..];
+    match rest.as_bytes().first() {
+        Some(0x80..) => text.len() - rest.trim_start_matches(goes_on).len(),
+        _ => ascii,
+    }
 }
 
 /// Whether one of the [`cells`] of `line` is empty.

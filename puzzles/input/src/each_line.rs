@@ -53,6 +53,7 @@ pub fn read_entries<'e, 'a: 'e, T>(
     let vocabulary = results.iter().any(Result::is_err).then(|| Vocabulary::of(good));
 
     let (mut reading, mut count) = (Reading::default(), None);
+    reading.instances.reserve(results.len());
     for (group, result) in groups.zip(results) {
         let Some(first) = group.first() else { continue };
         let is_title = |known: &Vocabulary| known.is_title(first.text);
