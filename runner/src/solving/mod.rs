@@ -17,5 +17,7 @@ pub use record::Record;
 pub use runner::{Options, Runner};
 pub(crate) use session::Session;
 pub(crate) use sieve::{Sieve, Wish, generated_text};
+#[cfg(feature = "experiments")]
+pub(crate) use tables::key_for_one_use;
 pub(crate) use tables::{CacheFolder, Reporter, TableCache};
 pub(crate) use verdict::Verdict;

@@ -20,6 +20,7 @@ use crate::{
     failure::Failure,
     input::{Inputs, text},
     process::{allocator::release_freed_memory, memory::OwnProcess},
+    solving::key_for_one_use,
 };
 
 /// The instances of one file, and the memory that they take.
@@ -104,8 +105,7 @@ impl TableStore for JobTables<'_> {
         length: usize,
         fill: &mut Fill,
     ) -> Result<Arc<Vec<u8>>, SetupError> {
-        let key = TableKey { name, scope: Scope::new_search(None), storage: Storage::Memory };
-        self.keyed_table(key, length, fill)
+        self.keyed_table(key_for_one_use(name), length, fill)
     }
 
     fn keyed_table(
