@@ -65,8 +65,8 @@ pub use problem::Problem;
 pub use rand;
 pub use rules::{
     Action, Backward, Cost, Dominance, Guarantee, Heuristic, INFINITE, MoveFilter, Objective,
-    Packing, Piece, Pieces, Pruning, Puzzle, Resources, Solvability, State, Symmetry, Zero,
-    estimate_of_value,
+    Packing, Piece, Pieces, Properties, Pruning, Puzzle, Resources, Scratch, Solvability, State,
+    Symmetry, Zero, estimate_of_value,
 };
 pub use smallvec;
 

@@ -16,7 +16,7 @@ impl<P: Puzzle> Survey<'_, P> {
             self.estimates[place].values.push(estimate);
             // Full batches take turns with shorter ones of every length.
             let (waiting, batches) = &mut self.batches[place];
-            let full = heuristic.batch_size().max(1);
+            let full = heuristic.properties().batch_size;
             let length = if *batches % 2 == 0 { full } else { 1 + *batches / 2 % full };
             waiting.push(node);
             if waiting.len() >= length {
@@ -64,7 +64,7 @@ impl<P: Puzzle> Survey<'_, P> {
             if !heuristic.guarantee().is_admissible() {
                 continue;
             }
-            for nodes in nodes.chunks(heuristic.batch_size().max(1)) {
+            for nodes in nodes.chunks(heuristic.properties().batch_size) {
                 let states: Vec<_> = nodes.iter().map(|&node| self.state(node)).collect();
                 let budgets: Vec<_> = nodes.iter().map(|&node| most[node]).collect();
                 let mut is_refuted = vec![false; nodes.len()];

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     Cost, Piece, Pieces, Puzzle, Symmetry,
-    derived::database::{self, Pattern, Whereabouts},
+    derived::database::{self, Locations, Pattern},
     rules::with_pieces,
 };
 
@@ -20,7 +20,7 @@ use crate::{
 type Placement = Vec<(u8, u8)>;
 
 fn placement<S>(rules: &impl Pieces<S>, state: &S, pieces: &[usize]) -> Placement {
-    let mut at = Whereabouts::new();
+    let mut at = Locations::new();
     at.read(rules, state);
     pieces.iter().map(|&piece| (at.places[piece], at.orientations[piece])).collect()
 }

@@ -86,7 +86,7 @@ impl<'a, P: Puzzle> Survey<'a, P> {
         let estimates = trial.heuristics.iter().map(|&(name, heuristic)| Estimates {
             name,
             guarantee: heuristic.guarantee(),
-            scale: heuristic.scale(),
+            scale: heuristic.properties().scale,
             values: Vec::new(),
         });
         Self {

@@ -1,4 +1,4 @@
-//! The ledger of memory that searches hold. Engines ask before they allocate.
+//! The account of the memory that searches hold. Engines ask before they allocate.
 
 use std::sync::{
     Arc,
@@ -10,10 +10,10 @@ use crate::Stop;
 
 /// Memory shared by all searches that run at the same time. The default has no limit.
 #[derive(Clone, Debug)]
-pub struct MemoryPool(Arc<Ledger>);
+pub struct MemoryPool(Arc<Pool>);
 
 #[derive(Debug)]
-struct Ledger {
+struct Pool {
     limit: usize,
     used: AtomicUsize,
     alarms: AtomicUsize,
@@ -28,7 +28,7 @@ impl Default for MemoryPool {
 impl MemoryPool {
     /// A pool of `bytes`.
     pub fn new(bytes: usize) -> Self {
-        Self(Arc::new(Ledger { limit: bytes, used: 0.into(), alarms: 0.into() }))
+        Self(Arc::new(Pool { limit: bytes, used: 0.into(), alarms: 0.into() }))
     }
 
     /// An empty claim on the pool, for memory held outside a search, such as a heuristic's tables.
@@ -41,7 +41,7 @@ impl MemoryPool {
     }
 
     /// Stops the searches that run now as out of memory. This is for a host that sees the process
-    /// grow past what the ledger knows of.
+    /// grow past what the pool knows of.
     pub fn raise_alarm(&self) {
         self.0.alarms.fetch_add(1, Relaxed);
     }
@@ -70,13 +70,13 @@ impl Account {
     }
 
     fn take(&self, bytes: usize) -> Result<(), Stop> {
-        let ledger = &self.pool.0;
+        let pool = &self.pool.0;
         // A sixteenth is kept for small searches, so that a large one does not starve them.
-        let reserve = ledger.limit / 16;
+        let reserve = pool.limit / 16;
         let is_small = self.held().saturating_add(bytes) <= reserve;
-        let limit = if is_small { ledger.limit } else { ledger.limit - reserve };
+        let limit = if is_small { pool.limit } else { pool.limit - reserve };
         let add = |used: usize| used.checked_add(bytes).filter(|&total| total <= limit);
-        ledger.used.fetch_update(Relaxed, Relaxed, add).map_err(|_| Stop::Memory)?;
+        pool.used.fetch_update(Relaxed, Relaxed, add).map_err(|_| Stop::Memory)?;
         self.held.fetch_add(bytes, Relaxed);
         Ok(())
     }
@@ -159,7 +159,7 @@ impl Lease {
         let missing = extra - (capacity - items.len());
         // Unused capacity counts against the limit, so large vectors grow in smaller steps as that
         // comes near. Those steps get fewer huge pages.
-        let Ledger { limit, used, .. } = &*self.account.pool.0;
+        let Pool { limit, used, .. } = &*self.account.pool.0;
         let is_tight = capacity * size_of::<T>() > 1 << 20 && used.load(Relaxed) > limit / 8;
         let added = missing.max(if is_tight { capacity / 4 } else { capacity.max(4) });
         self.grow(added.saturating_mul(size_of::<T>()))?;

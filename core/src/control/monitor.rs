@@ -34,12 +34,12 @@ pub struct Monitor<'a> {
     /// One more than the deepest layer, or 0 if the search has no layers.
     layers: AtomicUsize,
     last_notice: AtomicU64,
-    tally: Mutex<Tally>,
+    counts: Mutex<EngineCounts>,
 }
 
 /// The counts that only some engines have.
 #[derive(Default)]
-pub(super) struct Tally {
+pub(super) struct EngineCounts {
     pub(super) reopened: Option<u64>,
     pub(super) iterations: Vec<Iteration>,
     /// The expansions that `iterations` account for.
@@ -74,7 +74,7 @@ impl<'a> Monitor<'a> {
             failed: false.into(),
             layers: 0.into(),
             last_notice: 0.into(),
-            tally: Mutex::default(),
+            counts: Mutex::default(),
         }
     }
 
@@ -107,10 +107,10 @@ impl<'a> Monitor<'a> {
     /// Records the expansions since the last such call as one [`Iteration`], if there are any.
     /// Drop or [`flush`](crate::Meter::flush) every meter first.
     pub fn end_iteration(&self, bound: Cost) {
-        let (mut tally, total) = (self.tally(), self.expanded());
-        let expanded = total - std::mem::replace(&mut tally.counted, total);
+        let (mut counts, total) = (self.counts(), self.expanded());
+        let expanded = total - std::mem::replace(&mut counts.counted, total);
         if expanded > 0 {
-            tally.iterations.push(Iteration {
+            counts.iterations.push(Iteration {
                 bound,
                 value: self.valuation.value(bound),
                 expanded,
@@ -121,11 +121,11 @@ impl<'a> Monitor<'a> {
     /// Counts expansions of states that had been expanded before. An engine that can tell calls this
     /// at least once, if only with 0.
     pub fn count_reopened(&self, expansions: u64) {
-        *self.tally().reopened.get_or_insert(0) += expansions;
+        *self.counts().reopened.get_or_insert(0) += expansions;
     }
 
-    pub(super) fn tally(&self) -> MutexGuard<'_, Tally> {
-        self.tally.lock().expect("no count panicked")
+    pub(super) fn counts(&self) -> MutexGuard<'_, EngineCounts> {
+        self.counts.lock().expect("no count panicked")
     }
 
     /// The dearest solution that is wanted.

@@ -185,7 +185,7 @@ impl<'a, P: Puzzle> Search<'a, P> {
             Status::Optimal => (cost, value),
             _ => (Some(bound).filter(|&bound| bound != INFINITE), valuation.value(bound)),
         };
-        let tally = std::mem::take(&mut *monitor.tally());
+        let counts = std::mem::take(&mut *monitor.counts());
         Ok(Outcome {
             depth: monitor.depth().filter(|_| stopped_by.is_some() && found.best.is_none()),
             status,
@@ -200,8 +200,8 @@ impl<'a, P: Puzzle> Search<'a, P> {
             stopped_by,
             expanded: monitor.expanded(),
             generated: monitor.generated(),
-            reopened: tally.reopened,
-            iterations: tally.iterations,
+            reopened: counts.reopened,
+            iterations: counts.iterations,
             seconds: monitor.seconds(),
             initial_estimate,
             improvements: found.improvements,

@@ -2,7 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use crate::{Cost, Guarantee, Heuristic, INFINITE, Puzzle, rules::stable_hash};
+use crate::{Cost, Guarantee, Heuristic, INFINITE, Properties, Puzzle, rules::stable_hash};
 
 /// The largest estimate of several heuristics, which promises what they all do. Of none it is 0.
 ///
@@ -10,9 +10,9 @@ use crate::{Cost, Guarantee, Heuristic, INFINITE, Puzzle, rules::stable_hash};
 pub struct Max<P> {
     parts: Vec<Box<dyn Heuristic<P>>>,
     guarantee: Guarantee,
-    /// Those of the parts, and the largest of them.
+    /// Those of the parts.
     scales: Vec<Cost>,
-    scale: Cost,
+    properties: Properties,
 }
 
 impl<P: Puzzle> Max<P> {
@@ -20,21 +20,28 @@ impl<P: Puzzle> Max<P> {
     pub fn new(parts: Vec<Box<dyn Heuristic<P>>>) -> Self {
         let guarantees = parts.iter().map(|part| part.guarantee());
         let guarantee = guarantees.fold(Guarantee::Consistent, Guarantee::weaker);
-        let scales: Vec<Cost> = parts.iter().map(|part| part.scale().max(1)).collect();
-        Self { parts, guarantee, scale: scales.iter().copied().max().unwrap_or(1), scales }
+        let each = || parts.iter().map(|part| part.properties());
+        let scales = each().map(|it| it.scale).collect();
+        let both = |one: Properties, other: Properties| Properties {
+            scale: one.scale.max(other.scale),
+            batch_size: one.batch_size.min(other.batch_size),
+            prefers_batches: one.prefers_batches || other.prefers_batches,
+        };
+        let properties = each().reduce(both).unwrap_or_default();
+        Self { parts, guarantee, scales, properties }
     }
 
     /// An estimate in the finest of the parts' units.
     fn rescaled(&self, estimate: Cost, scale: Cost) -> Cost {
-        if scale == self.scale || estimate == INFINITE {
+        if scale == self.properties.scale || estimate == INFINITE {
             return estimate;
         }
-        (estimate.saturating_mul(self.scale) / scale).min(INFINITE - 1)
+        (estimate.saturating_mul(self.properties.scale) / scale).min(INFINITE - 1)
     }
 }
 
 // A method that is not passed on to the parts would silently lose what they know.
-#[warn(clippy::missing_trait_methods)]
+#[deny(clippy::missing_trait_methods)]
 impl<P: Puzzle + 'static> Heuristic<P> for Max<P> {
     #[inline]
     fn estimate(&self, puzzle: &P, state: &P::State) -> Cost {
@@ -78,12 +85,24 @@ impl<P: Puzzle + 'static> Heuristic<P> for Max<P> {
         }
     }
 
-    fn batch_size(&self) -> usize {
-        self.parts.iter().map(|part| part.batch_size()).min().unwrap_or(32)
+    #[inline]
+    fn properties(&self) -> Properties {
+        self.properties
     }
 
-    fn prefers_batches(&self) -> bool {
-        self.parts.iter().any(|part| part.prefers_batches())
+    /// A move is preferred if any part prefers it.
+    fn estimate_with_preferred(
+        &self,
+        puzzle: &P,
+        state: &P::State,
+        preferred: &mut Vec<P::Action>,
+    ) -> Cost {
+        let mut largest = 0;
+        for (part, &scale) in self.parts.iter().zip(&self.scales) {
+            let estimate = part.estimate_with_preferred(puzzle, state, preferred);
+            largest = self.rescaled(estimate, scale).max(largest);
+        }
+        largest
     }
 
     fn refute(&self, puzzle: &P, states: &[&P::State], budgets: &[Cost], is_refuted: &mut [bool]) {
@@ -103,10 +122,5 @@ impl<P: Puzzle + 'static> Heuristic<P> for Max<P> {
     fn niche(&self, puzzle: &P, state: &P::State) -> Option<u64> {
         let niches = self.parts.iter().filter_map(|part| part.niche(puzzle, state));
         niches.reduce(|all, niche| stable_hash(&(all, niche)))
-    }
-
-    #[inline]
-    fn scale(&self) -> Cost {
-        self.scale
     }
 }

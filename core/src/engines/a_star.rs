@@ -1,6 +1,6 @@
 //! A* (Hart, Nilsson and Raphael, 1968), and weighted A* (Pohl, 1970).
 
-use super::best_first::{Frontier, Order, Plan, Tree, grow};
+use super::best_first::{Frontier, Order, Tree, TreeOptions, grow};
 use crate::{Engine, Heuristic, Puzzle, Search, Stop};
 
 engine! {
@@ -49,8 +49,8 @@ impl Engine for AStar {
     ) -> Result<(), Stop> {
         let (is_exact, batch) = (self.reopens() && self.weight <= 1.0, self.batch.max(1));
         // In a batch, a goal need not be the best node, so the search goes on until it is.
-        let plan = Plan { is_exact, batch, is_anytime: batch > 1, ..Plan::USUAL };
-        grow(search, heuristic, plan, &|tree| self.run(tree))
+        let options = TreeOptions { is_exact, batch, is_anytime: batch > 1, ..TreeOptions::USUAL };
+        grow(search, heuristic, options, &|tree| self.run(tree))
     }
 }
 

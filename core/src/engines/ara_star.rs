@@ -2,7 +2,7 @@
 
 use super::{
     TieBreak,
-    best_first::{Frontier, Order, Plan, Tree, grow},
+    best_first::{Frontier, Order, Tree, TreeOptions, grow},
 };
 use crate::{Engine, Heuristic, Puzzle, Search, Stop};
 
@@ -28,8 +28,8 @@ impl Engine for AraStar {
         search: &Search<P>,
         heuristic: &H,
     ) -> Result<(), Stop> {
-        let plan = Plan { is_anytime: true, ..Plan::USUAL };
-        grow(search, heuristic, plan, &|tree| self.run(tree))
+        let options = TreeOptions { is_anytime: true, ..TreeOptions::USUAL };
+        grow(search, heuristic, options, &|tree| self.run(tree))
     }
 }
 

@@ -181,7 +181,7 @@ impl<'a, P: Puzzle, K: Packing<P::State>> Frontiers<'a, P, K> {
             let heuristic = self.heuristics[side];
             match heuristic.estimate(search.puzzle(), state) {
                 INFINITE => INFINITE,
-                estimate => estimate / heuristic.scale().max(1),
+                estimate => estimate / heuristic.properties().scale,
             }
         };
         let ahead = estimate(side);

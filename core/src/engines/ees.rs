@@ -1,7 +1,7 @@
 //! Explicit estimation search (Thayer and Ruml, 2011), with the path-based correction of its
 //! estimates (Thayer, Dionne and Ruml, 2011).
 
-use super::best_first::{Node, Plan, Tree, grow};
+use super::best_first::{Node, Tree, TreeOptions, grow};
 use crate::{Cost, Engine, Heuristic, INFINITE, Lease, Puzzle, Search, Stop, store::Heap};
 
 engine! {
@@ -22,8 +22,8 @@ impl Engine for Ees {
         search: &Search<P>,
         heuristic: &H,
     ) -> Result<(), Stop> {
-        let plan = Plan { is_informed: true, ..Plan::USUAL };
-        grow(search, heuristic, plan, &|tree| self.run(tree))
+        let options = TreeOptions { is_informed: true, ..TreeOptions::USUAL };
+        grow(search, heuristic, options, &|tree| self.run(tree))
     }
 }
 

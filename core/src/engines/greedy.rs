@@ -2,7 +2,7 @@
 
 use super::{
     Guide, TieBreak,
-    best_first::{Frontier, Order, Plan, Tree, grow},
+    best_first::{Frontier, Order, Tree, TreeOptions, grow},
 };
 use crate::{Engine, Heuristic, Puzzle, Search, Stop};
 
@@ -32,10 +32,10 @@ impl Greedy {
         let is_informed = self.guide == Guide::Distance;
         let order = if is_informed { Order::Distance } else { Order::Estimate };
         // A cheaper path matters only if the dearer one may be too dear, or be dropped for a rival.
-        let has_rivals = search.pruning().resources_of(search.puzzle()).is_some();
-        for keeps_cheaper in [has_rivals || search.cost_limit().is_some(), true] {
-            let plan = Plan { keeps_cheaper, is_informed, ..Plan::USUAL };
-            grow(search, heuristic, plan, &|tree| descend(tree, order))?;
+        let has_dominance = search.pruning().resources_of(search.puzzle()).is_some();
+        for keeps_cheaper in [has_dominance || search.cost_limit().is_some(), true] {
+            let options = TreeOptions { keeps_cheaper, is_informed, ..TreeOptions::USUAL };
+            grow(search, heuristic, options, &|tree| descend(tree, order))?;
             if keeps_cheaper || search.best_cost().is_some() || !search.has_overflowed() {
                 break;
             }

@@ -1,6 +1,6 @@
 //! What an engine that promises no cost steers by.
 
-use crate::{Cost, Heuristic, INFINITE, Puzzle};
+use crate::{Cost, Heuristic, INFINITE, Properties, Puzzle};
 
 /// What makes a state look good.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -75,15 +75,11 @@ impl<P: Puzzle> Heuristic<P> for ByDistance<'_, P> {
         }
     }
 
-    fn batch_size(&self) -> usize {
-        self.ranking.batch_size()
+    fn properties(&self) -> Properties {
+        self.ranking.properties()
     }
 
     fn niche(&self, puzzle: &P, state: &P::State) -> Option<u64> {
         self.ranking.niche(puzzle, state)
-    }
-
-    fn scale(&self) -> Cost {
-        self.ranking.scale()
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::best_first::{Plan, Tree, grow};
+use super::best_first::{Tree, TreeOptions, grow};
 use crate::{Engine, Heuristic, Lease, Puzzle, Search, Stop, store::Heap};
 
 engine! {
@@ -24,8 +24,8 @@ impl Engine for Rectangle {
         search: &Search<P>,
         ranking: &H,
     ) -> Result<(), Stop> {
-        let plan = Plan { is_anytime: true, is_informed: true, ..Plan::USUAL };
-        grow(search, ranking, plan, &|tree| {
+        let options = TreeOptions { is_anytime: true, is_informed: true, ..TreeOptions::USUAL };
+        grow(search, ranking, options, &|tree| {
             let result = self.run(tree);
             tree.prove_by_open_nodes();
             result

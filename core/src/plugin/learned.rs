@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Notation, SetupError};
-use crate::{Cost, Guarantee, Heuristic, INFINITE, estimate_of_value};
+use crate::{Cost, Guarantee, Heuristic, INFINITE, Properties, estimate_of_value};
 
 /// Rates batches of states.
 pub trait Model: Send + Sync {
@@ -76,19 +76,14 @@ impl<P: Notation> Heuristic<P> for Learned {
         }
     }
 
-    fn batch_size(&self) -> usize {
-        4096
-    }
-
-    fn prefers_batches(&self) -> bool {
-        true
+    fn properties(&self) -> Properties {
+        Properties::default()
+            .with_scale(self.scale)
+            .with_batch_size(4096)
+            .with_batches_preferred(true)
     }
 
     fn guarantee(&self) -> Guarantee {
         self.model.guarantee()
-    }
-
-    fn scale(&self) -> Cost {
-        self.scale
     }
 }

@@ -27,15 +27,88 @@ impl Guarantee {
     }
 }
 
+/// The constants of a [`Heuristic`]: its units, and how it likes to be called.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Properties {
+    pub(crate) scale: Cost,
+    pub(crate) batch_size: usize,
+    pub(crate) prefers_batches: bool,
+}
+
+impl Default for Properties {
+    #[inline(always)]
+    fn default() -> Self {
+        Self { scale: 1, batch_size: 32, prefers_batches: false }
+    }
+}
+
+impl Properties {
+    /// Sets how many units of the estimate make one unit of cost, for a ranking that is finer than
+    /// costs. Engines order states by `scale × cost so far + estimate`. The default is 1, and an
+    /// admissible heuristic must keep that.
+    #[inline(always)]
+    pub fn with_scale(self, scale: Cost) -> Self {
+        Self { scale: scale.max(1), ..self }
+    }
+
+    /// Sets the most states in a call of [`Heuristic::estimate_batch`], which is 32 by default.
+    /// Limits are checked between batches.
+    #[inline(always)]
+    pub fn with_batch_size(self, batch_size: usize) -> Self {
+        Self { batch_size: batch_size.max(1), ..self }
+    }
+
+    /// Says whether batches are so much faster, as for lookups in a large table, that IDA* should use
+    /// them in place of [`Heuristic::update`].
+    #[inline(always)]
+    pub fn with_batches_preferred(self, prefers_batches: bool) -> Self {
+        Self { prefers_batches, ..self }
+    }
+
+    /// See [`with_scale`](Self::with_scale).
+    #[inline(always)]
+    pub fn scale(self) -> Cost {
+        self.scale
+    }
+
+    /// See [`with_batch_size`](Self::with_batch_size).
+    #[inline(always)]
+    pub fn batch_size(self) -> usize {
+        self.batch_size
+    }
+}
+
 /// An estimate of the cost from a state to a goal: lower is better.
+///
+/// Only [`estimate`](Self::estimate) is required. The other methods are in three groups:
+///
+/// | group | methods |
+/// |---|---|
+/// | What the estimate is | [`guarantee`](Self::guarantee), [`properties`](Self::properties) |
+/// | The same estimate, faster | [`update`](Self::update), [`estimate_batch`](Self::estimate_batch) |
+/// | Further advice, which some engines take | [`estimate_with_preferred`](Self::estimate_with_preferred), [`distance_to_go`](Self::distance_to_go), [`niche`](Self::niche), [`refute`](Self::refute), [`toward_start`](Self::toward_start) |
+///
+/// Threads share one heuristic. If it needs memory to work in, keep that in a
+/// [`Scratch`](crate::Scratch). If it wraps another heuristic, mark its `impl` with
+/// `#[deny(clippy::missing_trait_methods)]`, so that it cannot forget to pass a method on.
 pub trait Heuristic<P: Puzzle>: Send + Sync {
     /// The estimate for `state`, or [`INFINITE`](crate::INFINITE) if it has no solution.
     fn estimate(&self, puzzle: &P, state: &P::State) -> Cost;
+
+    // What the estimate is.
 
     /// What the estimates promise.
     fn guarantee(&self) -> Guarantee {
         Guarantee::None
     }
+
+    /// Its units, and how it likes to be called.
+    #[inline(always)]
+    fn properties(&self) -> Properties {
+        Properties::default()
+    }
+
+    // The same estimate, faster.
 
     /// The estimate for `child`, which `action` led to from `parent`, given the parent's.
     /// It must equal [`estimate`](Self::estimate).
@@ -50,7 +123,7 @@ pub trait Heuristic<P: Puzzle>: Send + Sync {
         self.estimate(puzzle, child)
     }
 
-    /// The estimates for at most [`batch_size`](Self::batch_size) states, for heuristics that are
+    /// The estimates for [a batch](Properties::with_batch_size) of states, for heuristics that are
     /// faster on many at once. Each must equal [`estimate`](Self::estimate).
     fn estimate_batch(&self, puzzle: &P, states: &[&P::State], estimates: &mut [Cost]) {
         for (state, estimate) in states.iter().zip(estimates) {
@@ -58,15 +131,30 @@ pub trait Heuristic<P: Puzzle>: Send + Sync {
         }
     }
 
-    /// The most states in a batch. Limits are checked between batches.
-    fn batch_size(&self) -> usize {
-        32
+    // Further advice.
+
+    /// Gives the [`estimate`](Self::estimate), and adds to `preferred` those of the state's moves that
+    /// look most promising. Best-first search with the key `preferred` tries them sooner. A poor choice
+    /// can only cost time.
+    fn estimate_with_preferred(
+        &self,
+        puzzle: &P,
+        state: &P::State,
+        _preferred: &mut Vec<P::Action>,
+    ) -> Cost {
+        self.estimate(puzzle, state)
     }
 
-    /// Whether batches are so much faster, as for lookups in a large table, that IDA* should use
-    /// them in place of [`update`](Self::update).
-    fn prefers_batches(&self) -> bool {
-        false
+    /// How many moves a cheap solution from `state` has, for every state or for none. Where moves
+    /// differ in cost, this leads to a goal sooner than the estimate does. It need not be a bound.
+    fn distance_to_go(&self, _puzzle: &P, _state: &P::State) -> Option<u64> {
+        None
+    }
+
+    /// A hash of the features of `state` that will last, for every state or for none. A beam takes
+    /// the best state of each niche before any second best, so that it does not fill with near twins.
+    fn niche(&self, _puzzle: &P, _state: &P::State) -> Option<u64> {
+        None
     }
 
     /// A stronger and dearer test, for a batch of states with their `budgets`. It may set
@@ -86,24 +174,6 @@ pub trait Heuristic<P: Puzzle>: Send + Sync {
     /// It is consistent if it is 0 at the start, and no move raises it by more than its cost.
     fn toward_start(&self, _puzzle: &P) -> Option<Box<dyn Heuristic<P>>> {
         None
-    }
-
-    /// How many moves a cheap solution from `state` has, for every state or for none. Where moves
-    /// differ in cost, this leads to a goal sooner than the estimate does. It need not be a bound.
-    fn distance_to_go(&self, _puzzle: &P, _state: &P::State) -> Option<u64> {
-        None
-    }
-
-    /// A hash of the features of `state` that will last, for every state or for none. A beam takes
-    /// the best state of each niche before any second best, so that it does not fill with near twins.
-    fn niche(&self, _puzzle: &P, _state: &P::State) -> Option<u64> {
-        None
-    }
-
-    /// The units of the estimate that make one unit of cost, for rankings finer than costs.
-    /// Engines order states by `scale × cost so far + estimate`. It is 1 for an admissible one.
-    fn scale(&self) -> Cost {
-        1
     }
 }
 

@@ -19,13 +19,27 @@ pub enum Solvability {
 
 /// One instance of a puzzle: a start, a goal test and the moves between states.
 ///
-/// Four methods are required. The rest give engines knowledge that speeds them up; each states
-/// the law that it must keep, and `statewalk check` tests those laws.
+/// Four rules are required: [`start`](Self::start), [`is_goal`](Self::is_goal),
+/// [`actions`](Self::actions) and [`apply`](Self::apply). Every engine works with those alone. The
+/// other methods are optional, and are in four groups:
+///
+/// | group | methods |
+/// |---|---|
+/// | Costs | [`cost`](Self::cost), or an [`Objective`] |
+/// | Capabilities, each a small trait with one law | [`Backward`], [`Pieces`], [`Symmetry`], [`Dominance`], [`Resources`], [`Packing`] |
+/// | Facts about the state space | [`is_dead_end`](Self::is_dead_end), [`solvability`](Self::solvability), [`is_acyclic`](Self::is_acyclic), [`progress`](Self::progress), [`reference_state`](Self::reference_state) |
+/// | Moves that need not be tried, which engines see as one [`MoveFilter`](crate::MoveFilter) | [`undo`](Self::undo), [`forced`](Self::forced), [`is_better_swapped`](Self::is_better_swapped), [`actions_after`](Self::actions_after), [`legal_actions`](Self::legal_actions) |
+///
+/// Each states the law that it must keep, and `statewalk check` tests those laws. If a puzzle wraps
+/// another, mark its `impl` with `#[deny(clippy::missing_trait_methods)]`, so that it cannot forget to
+/// pass a method on.
 pub trait Puzzle: Send + Sync {
     /// A position.
     type State: State;
     /// A move.
     type Action: Action;
+
+    // The rules.
 
     /// The state in which the search begins.
     fn start(&self) -> Self::State;
@@ -39,6 +53,8 @@ pub trait Puzzle: Send + Sync {
     /// Plays `action` in place.
     fn apply(&self, state: &mut Self::State, action: Self::Action);
 
+    // Costs.
+
     /// The cost of playing `action` in `state`. Zero is allowed. The default is 1, or what follows
     /// from the [`objective`](Self::objective).
     fn cost(&self, state: &Self::State, action: Self::Action) -> Cost {
@@ -50,13 +66,73 @@ pub trait Puzzle: Send + Sync {
         None::<&Absent>
     }
 
-    /// Every move that the rules allow, where [`actions`](Self::actions) leaves out some although
-    /// they may begin a cheapest solution. Solutions are counted and verified with these.
-    ///
-    /// The law: they include `actions`, and give no cheaper solution from any state.
-    fn legal_actions(&self, state: &Self::State) -> impl Iterator<Item = Self::Action> {
-        self.actions(state)
+    // Capabilities.
+
+    /// The goals, and how to go back from them.
+    fn backward(&self) -> Option<&impl Backward<Self::State>> {
+        None::<&Absent>
     }
+
+    /// How to forget some of a state's pieces.
+    fn pieces(&self) -> Option<&impl Pieces<Self::State>> {
+        None::<&Absent>
+    }
+
+    /// Which states are the same but for a turn, a mirror or a renaming.
+    fn symmetry(&self) -> Option<&impl Symmetry<Self::State>> {
+        None::<&Absent>
+    }
+
+    /// When one state is never worse than another.
+    fn dominance(&self) -> Option<impl Dominance<Self::State>> {
+        None::<Absent>
+    }
+
+    /// What states have used up, where using less is never worse.
+    fn resources(&self) -> Option<&impl Resources<Self::State>> {
+        None::<&Absent>
+    }
+
+    /// The compact form in which engines store states.
+    fn packing(&self) -> impl Packing<Self::State> {
+        Unpacked
+    }
+
+    // Facts about the state space.
+
+    /// True only if no goal can be reached from `state`.
+    fn is_dead_end(&self, _state: &Self::State) -> bool {
+        false
+    }
+
+    /// Whether a goal can be reached from the start, where that is quick to decide.
+    fn solvability(&self) -> Solvability {
+        Solvability::Unknown
+    }
+
+    /// True only if no path visits a state twice. Beams then keep no record of earlier layers.
+    fn is_acyclic(&self) -> bool {
+        false
+    }
+
+    /// How far the game has come, such as the cells removed. Beams then compare states of equal
+    /// progress, instead of those after equally many moves.
+    ///
+    /// The law: it is given for every state or for none, and rises with every move.
+    fn progress(&self, _state: &Self::State) -> Option<u64> {
+        None
+    }
+
+    /// For a puzzle whose moves do not depend on the state, a state that shows all that they do,
+    /// such as one whose pieces all differ. IDA* then finds and prunes redundant move sequences.
+    ///
+    /// The law: every state has the same moves, in the same order and at the same costs. Two
+    /// sequences that lead from this state to one state do so from every state.
+    fn reference_state(&self) -> Option<Self::State> {
+        None
+    }
+
+    // Moves that need not be tried.
 
     /// The move that restores the state from before `action`, wherever that was played.
     /// Engines never play it next.
@@ -104,66 +180,12 @@ pub trait Puzzle: Send + Sync {
         self.actions(state)
     }
 
-    /// True only if no goal can be reached from `state`.
-    fn is_dead_end(&self, _state: &Self::State) -> bool {
-        false
-    }
-
-    /// Whether a goal can be reached from the start, where that is quick to decide.
-    fn solvability(&self) -> Solvability {
-        Solvability::Unknown
-    }
-
-    /// True only if no path visits a state twice. Beams then keep no record of earlier layers.
-    fn is_acyclic(&self) -> bool {
-        false
-    }
-
-    /// How far the game has come, such as the cells removed. Beams then compare states of equal
-    /// progress, instead of those after equally many moves.
+    /// Every move that the rules allow, where [`actions`](Self::actions) leaves out some although
+    /// they may begin a cheapest solution. Solutions are counted and verified with these.
     ///
-    /// The law: it is given for every state or for none, and rises with every move.
-    fn progress(&self, _state: &Self::State) -> Option<u64> {
-        None
-    }
-
-    /// The compact form in which engines store states.
-    fn packing(&self) -> impl Packing<Self::State> {
-        Unpacked
-    }
-
-    /// When one state is never worse than another.
-    fn dominance(&self) -> Option<impl Dominance<Self::State>> {
-        None::<Absent>
-    }
-
-    /// What states have used up, where using less is never worse.
-    fn resources(&self) -> Option<&impl Resources<Self::State>> {
-        None::<&Absent>
-    }
-
-    /// The goals, and how to go back from them.
-    fn backward(&self) -> Option<&impl Backward<Self::State>> {
-        None::<&Absent>
-    }
-
-    /// How to forget some of a state's pieces.
-    fn pieces(&self) -> Option<&impl Pieces<Self::State>> {
-        None::<&Absent>
-    }
-
-    /// Which states are the same but for a turn, a mirror or a renaming.
-    fn symmetry(&self) -> Option<&impl Symmetry<Self::State>> {
-        None::<&Absent>
-    }
-
-    /// For a puzzle whose moves do not depend on the state, a state that shows all that they do,
-    /// such as one whose pieces all differ. IDA* then finds and prunes redundant move sequences.
-    ///
-    /// The law: every state has the same moves, in the same order and at the same costs. Two
-    /// sequences that lead from this state to one state do so from every state.
-    fn reference_state(&self) -> Option<Self::State> {
-        None
+    /// The law: they include `actions`, and give no cheaper solution from any state.
+    fn legal_actions(&self, state: &Self::State) -> impl Iterator<Item = Self::Action> {
+        self.actions(state)
     }
 }
 

@@ -4,6 +4,7 @@
 //! A node is a number. [`StateSet`] and [`Trail`] both count from 0, so an engine that pushes to
 //! the trail for each new state can use one number for both.
 
+mod buckets;
 mod classes;
 mod cost_table;
 mod fronts;
@@ -15,11 +16,11 @@ mod path_set;
 mod radix_heap;
 mod ranked_set;
 mod sequences;
-mod shelves;
 mod state_set;
 mod trail;
 mod wavefront;
 
+pub(crate) use buckets::Buckets;
 pub(crate) use classes::Classes;
 pub(crate) use cost_table::CostTable;
 pub(crate) use fronts::{Fronts, Standing, paid};
@@ -30,7 +31,6 @@ pub use open_list::OpenList;
 pub(crate) use path_set::PathSet;
 pub(crate) use ranked_set::RankedSet;
 pub(crate) use sequences::Sequences;
-pub(crate) use shelves::Shelves;
 pub(crate) use state_set::LOOKUPS_AT_ONCE;
 pub use state_set::StateSet;
 pub use trail::Trail;

@@ -6,7 +6,8 @@ use std::{
 };
 
 use statewalk_core::{
-    Cost, Dominance, Guarantee, Heuristic, INFINITE, Packing, Puzzle, Solvability, State,
+    Cost, Dominance, Guarantee, Heuristic, INFINITE, Packing, Properties, Puzzle, Solvability,
+    State,
 };
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize, schemars::JsonSchema)]
@@ -273,7 +274,7 @@ impl Heuristic<Shelf> for Gaps {
         }
     }
 
-    fn batch_size(&self) -> usize {
-        4
+    fn properties(&self) -> Properties {
+        Properties::default().with_batch_size(4)
     }
 }

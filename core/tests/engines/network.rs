@@ -5,8 +5,8 @@ use petgraph::{
     graph::{DiGraph, NodeIndex},
 };
 use statewalk_core::{
-    Cost, Guarantee, Heuristic, INFINITE, Outcome, Puzzle, Search, SearchError, Solvability,
-    Solver, Stop, engines::*,
+    Cost, Guarantee, Heuristic, INFINITE, Outcome, Properties, Puzzle, Search, SearchError,
+    Solvability, Solver, Stop, engines::*,
 };
 
 /// The start is node 0. A move is an arc: its head and its cost.
@@ -91,8 +91,8 @@ impl Heuristic<Network> for Table {
         self.guarantee
     }
 
-    fn scale(&self) -> Cost {
-        self.scale
+    fn properties(&self) -> Properties {
+        Properties::default().with_scale(self.scale)
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use statewalk_core::{
-    Cost, Guarantee, Heuristic, INFINITE,
+    Cost, Guarantee, Heuristic, INFINITE, Properties,
     plugin::{HeuristicSpec, Setup, SetupError},
     simd::vectorized,
 };
@@ -158,8 +158,9 @@ impl<const WORDS: usize> Heuristic<LightsOut<WORDS>> for Presses {
             .unwrap_or_else(|| self.estimate(puzzle, child))
     }
 
-    fn batch_size(&self) -> usize {
-        if self.blocks[0].basis.len() > 16 { 1 } else { 32 }
+    fn properties(&self) -> Properties {
+        let is_slow = self.blocks[0].basis.len() > 16;
+        Properties::default().with_batch_size(if is_slow { 1 } else { 32 })
     }
 }
 

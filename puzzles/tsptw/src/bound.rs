@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 use statewalk_core::{
-    Cost, Guarantee, Heuristic, INFINITE, Stop,
+    Cost, Guarantee, Heuristic, INFINITE, Properties, Stop,
     plugin::{HeuristicSpec, Setup, SetupError},
 };
 
@@ -135,8 +135,8 @@ impl<const W: usize> Heuristic<Tsptw<W>> for Bound<W> {
         );
     }
 
-    fn batch_size(&self) -> usize {
-        256
+    fn properties(&self) -> Properties {
+        Properties::default().with_batch_size(256)
     }
 
     fn guarantee(&self) -> Guarantee {

@@ -3,10 +3,8 @@
 //! A penalty on a city is added to each way at it, and taken off twice. That changes no tour's
 //! length, but it can turn the cheapest tree into nearly a path.
 
-use std::sync::Mutex;
-
 use statewalk_core::{
-    Stop,
+    Scratch, Stop,
     simd::{BitSet, vectorized},
 };
 
@@ -37,8 +35,7 @@ pub(crate) struct Trees<const W: usize> {
     onward: Vec<Vec<(Length, u8, Time)>>,
     /// The ways to the depot, likewise, by their first cities.
     homeward: Vec<(Length, u8)>,
-    /// One for each thread at work.
-    caches: Mutex<Vec<Cache<W>>>,
+    caches: Scratch<Cache<W>>,
 }
 
 impl<const W: usize> Trees<W> {
@@ -70,7 +67,7 @@ impl<const W: usize> Trees<W> {
             edges: edges(&lengths, &penalties),
             onward: all.clone().map(onward).collect(),
             homeward: sorted(all.clone().filter_map(homeward)),
-            caches: Mutex::default(),
+            caches: Scratch::default(),
             services: services.clone(),
             penalties: penalties.clone(),
         })
@@ -134,21 +131,23 @@ impl<const W: usize> Trees<W> {
 
     #[inline(always)]
     pub(crate) fn with_cache(&self, work: impl FnOnce(&mut Cached<W>)) {
-        let caches = || self.caches.lock().expect("nothing panics under this lock");
-        let cache = caches().pop().unwrap_or_else(|| vec![(BitSet::EMPTY, None); 1 << CACHE_BITS]);
-        let mut cached = Cached { trees: self, cache };
-        vectorized(
+        self.caches.with(
+            || vec![(BitSet::EMPTY, None); 1 << CACHE_BITS],
             #[inline(always)]
-            || work(&mut cached),
+            |cache| {
+                vectorized(
+                    #[inline(always)]
+                    || work(&mut Cached { trees: self, cache }),
+                );
+            },
         );
-        caches().push(cached.cache);
     }
 }
 
 /// The bound, as one thread uses it.
 pub(crate) struct Cached<'a, const W: usize> {
     trees: &'a Trees<W>,
-    cache: Cache<W>,
+    cache: &'a mut Cache<W>,
 }
 
 impl<const W: usize> Cached<'_, W> {

@@ -49,7 +49,7 @@ impl Check {
             true => None,
             false => Some(read::inputs(&config, &self.inputs)?),
         };
-        if let Some(key) = config.limit_on_worth() {
+        if let Some(key) = config.limit_on_solutions() {
             note(format_args!("note: laws hold at any cost, so `{key}` has no effect"));
         }
         let session = self.config.start(&config)?;

@@ -39,7 +39,7 @@ impl Explore {
             return Err(Failure::needs_feature("--dot", "dot"));
         }
         let config = self.config.load(library)?;
-        if let Some(key) = config.limit_on_worth() {
+        if let Some(key) = config.limit_on_solutions() {
             note(format_args!(
                 "note: `explore` counts states at any cost, so `{key}` has no effect"
             ));

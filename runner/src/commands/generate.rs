@@ -9,7 +9,7 @@ use crate::{
     commands::{args::ConfigArgs, terminal::note},
     config::Library,
     failure::{Exit, Failure},
-    solving::{Sieve, Wish, generated_text},
+    solving::{Criteria, Generator, generated_text},
 };
 
 /// Write seeded, solvable instances in the form that `solve` reads
@@ -39,15 +39,15 @@ fn number(text: &str) -> Result<f64, String> {
 
 impl Generate {
     pub(crate) fn run(mut self, library: Library) -> Result<Exit, Failure> {
-        let wish = self.wish()?;
+        let criteria = self.criteria()?;
         let config = self.config.load(library)?;
-        if let Some(key) = config.limit_on_worth() {
+        if let Some(key) = config.limit_on_solutions() {
             note(format_args!("note: `{key}` chooses no instances; --min-cost and --max-cost do"));
         }
         let text_of = |instance| generated_text(&config, instance);
         let mut rng = Rng::seed_from_u64(self.config.seed);
         let mut output = BufWriter::new(io::stdout().lock());
-        if wish == Wish::default() {
+        if criteria == Criteria::default() {
             for _ in 0..self.count {
                 output.write_all(text_of(config.puzzle.generate(&mut rng))?.as_bytes())?;
             }
@@ -58,30 +58,30 @@ impl Generate {
         text_of(config.puzzle.generate(&mut rng.clone()))?;
         let session = self.config.start(&config)?;
         session.solver.cores.lend(self.config.threads() - 1);
-        let mut sieve = Sieve::new(&session, wish);
+        let mut generator = Generator::new(&session, criteria);
         let mut found = 0;
         while found < self.count
-            && let Some(instance) = sieve.next(&mut rng).map_err(Failure::Invalid)?
+            && let Some(instance) = generator.next(&mut rng).map_err(Failure::Invalid)?
         {
             output.write_all(text_of(Some(instance))?.as_bytes())?;
             output.flush()?;
             found += 1;
         }
         let unknown =
-            (sieve.unknown > 0).then(|| format!(", {} not decided in time", sieve.unknown));
-        note(format_args!("kept {found} of {}{}", sieve.drawn, unknown.unwrap_or_default()));
+            (generator.unknown > 0).then(|| format!(", {} not decided in time", generator.unknown));
+        note(format_args!("kept {found} of {}{}", generator.drawn, unknown.unwrap_or_default()));
         if session.solver.cancel.is_triggered() {
             return Ok(Exit::Interrupted);
         }
         if found < self.count {
-            let seconds = sieve.patience().as_secs_f64();
+            let seconds = generator.patience().as_secs_f64();
             note(format_args!("found no more in {seconds} s: ask for less, or raise --time-limit"));
             return Ok(Exit::Incomplete);
         }
         Ok(Exit::Success)
     }
 
-    fn wish(&mut self) -> Result<Wish, Failure> {
+    fn criteria(&mut self) -> Result<Criteria, Failure> {
         let most = self.config.max_cost.take().filter(|text| !text.eq_ignore_ascii_case("none"));
         let most =
             most.map(|it| number(&it)).transpose().map_err(|it| Failure::at("--max-cost", it))?;
@@ -89,7 +89,7 @@ impl Generate {
             Some((least, most)) if least > most => {
                 Err(Failure::at("--min-cost", format!("{least} is above --max-cost, {most}")))
             }
-            _ => Ok(Wish { least: self.min_cost, most, is_unique: self.unique }),
+            _ => Ok(Criteria { least: self.min_cost, most, is_unique: self.unique }),
         }
     }
 }

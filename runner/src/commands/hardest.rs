@@ -3,7 +3,7 @@
 use std::io;
 
 use serde_json::json;
-use statewalk_core::{analysis::Hardest, plugin::host::Worth};
+use statewalk_core::{analysis::Hardest, plugin::host::SolutionValue};
 use statewalk_input::counted;
 
 use super::terminal::{note, print};
@@ -20,7 +20,7 @@ pub(super) fn print_all(
     chosen: &[usize],
     as_json: bool,
 ) -> io::Result<Exit> {
-    if let Some(key) = session.config.limit_on_worth() {
+    if let Some(key) = session.config.limit_on_solutions() {
         note(format_args!("note: `--hardest` looks at any cost, so `{key}` has no effect"));
     }
     let mut exit = Exit::Success;
@@ -62,6 +62,6 @@ fn summary<S>(hardest: &Hardest<S>) -> String {
     }
     let states = counted(hardest.reachable as usize, "state");
     let Some(cost) = hardest.cost else { return format!("{states}, none solvable") };
-    let (worth, count) = (Worth::new(cost, hardest.value, false), hardest.states.len());
-    format!("{states}, {} solvable; {count} hardest, of {} {worth}", hardest.solvable, worth.noun())
+    let (value, count) = (SolutionValue::new(cost, hardest.value, false), hardest.states.len());
+    format!("{states}, {} solvable; {count} hardest, of {} {value}", hardest.solvable, value.noun())
 }

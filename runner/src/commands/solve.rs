@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use statewalk_core::{Progress, plugin::host::Worth};
+use statewalk_core::{Progress, plugin::host::SolutionValue};
 
 use crate::{
     commands::{
@@ -77,9 +77,9 @@ impl Solve {
 /// Shows how a search stands, unless it is one of many quick ones.
 fn show(search: &Progress, bar: &indicatif::ProgressBar) {
     if search.seconds >= 0.2 {
-        let best = search.cost.map(|cost| Worth::new(cost, search.value, search.maximises));
+        let best = search.cost.map(|cost| SolutionValue::new(cost, search.value, search.maximises));
         let best = best.map_or("none".to_owned(), |best| best.to_string());
-        let bound = Worth::new(search.lower_bound, search.value_bound, search.maximises);
+        let bound = SolutionValue::new(search.lower_bound, search.value_bound, search.maximises);
         let (side, expanded) = (bound.side(), search.expanded);
         bar.set_message(format!("best {best}, {side} {bound}, {expanded} expanded"));
     }

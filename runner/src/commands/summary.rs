@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, fmt, time::Instant};
 
-use statewalk_core::{Status, Stop, plugin::host::Worth};
+use statewalk_core::{Status, Stop, plugin::host::SolutionValue};
 
 use crate::{failure::Exit, solving::Record};
 
@@ -14,12 +14,12 @@ pub(super) struct Total {
 }
 
 impl Total {
-    pub(super) fn add(&mut self, worth: Worth) {
-        match worth {
-            Worth::Cost(cost) => self.cost += u128::from(cost),
+    pub(super) fn add(&mut self, value: SolutionValue) {
+        match value {
+            SolutionValue::Cost(cost) => self.cost += u128::from(cost),
             _ => {
                 // Rounding each sum keeps the noise of binary fractions out of the last digits.
-                let sum = self.value.unwrap_or(0.0) + worth.number();
+                let sum = self.value.unwrap_or(0.0) + value.number();
                 self.value = format!("{sum:.14e}").parse().ok();
             }
         }
@@ -65,8 +65,8 @@ impl Summary {
             *self.stops.entry(stop).or_default() += 1;
         }
         self.expanded += record.expanded;
-        match (record.worth(), &record.error) {
-            (Some(worth), _) => self.total.get_or_insert_default().add(worth),
+        match (record.solution_value(), &record.error) {
+            (Some(value), _) => self.total.get_or_insert_default().add(value),
             (None, None) => self.exit = self.exit.max(Exit::Incomplete),
             (None, Some(_)) => self.exit = Exit::Invalid,
         }

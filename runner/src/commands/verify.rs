@@ -43,11 +43,11 @@ impl Verify {
         let text = read::text(&self.answers)?;
         let (mut valid, mut total) = (0, Total::default());
         for verdict in Verdict::of_all(&inputs, (&file, &text), config.limits)? {
-            valid += usize::from(verdict.worth.is_ok());
-            verdict.worth.iter().for_each(|&(_, worth)| total.add(worth));
-            print(&match &verdict.worth {
+            valid += usize::from(verdict.total.is_ok());
+            verdict.total.iter().for_each(|&(_, found)| total.add(found));
+            print(&match &verdict.total {
                 _ if self.json => verdict.as_json().to_string(),
-                Ok((_, worth)) => format!("valid {worth}"),
+                Ok((_, found)) => format!("valid {found}"),
                 Err(cause) => format!("invalid: {cause}"),
             })?;
         }

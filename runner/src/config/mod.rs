@@ -145,7 +145,7 @@ impl<'a> Config<'a> {
     }
 
     /// The key that limits what a solution may cost or be worth, if one does.
-    pub(crate) fn limit_on_worth(&self) -> Option<&'static str> {
+    pub(crate) fn limit_on_solutions(&self) -> Option<&'static str> {
         self.limits.cost.map(|_| "limits.cost").or(self.limits.value.map(|_| "limits.value"))
     }
 

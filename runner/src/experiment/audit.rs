@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use statewalk_core::{INFINITE, Status, plugin::host::Worth};
+use statewalk_core::{INFINITE, Status, plugin::host::SolutionValue};
 use statewalk_input::counted;
 
 use super::{
@@ -20,7 +20,7 @@ pub(super) struct Audit {
     /// Reasons why figures may not be comparable.
     pub(super) caveats: Vec<String>,
     /// For each reading and instance, the best that is known or was found.
-    pub(super) best_costs: Vec<Vec<Option<Worth>>>,
+    pub(super) best_costs: Vec<Vec<Option<SolutionValue>>>,
 }
 
 impl Audit {
@@ -38,7 +38,7 @@ impl Audit {
             let mut best = Vec::new();
             let jobs = variants.iter().flat_map(|&variant| plan.jobs_of(variant));
             let mut bounds = jobs.filter_map(|job| results.get(job)?.record.bound());
-            let terms = bounds.find(|it| it.value().is_some()).unwrap_or(Worth::Cost(0));
+            let terms = bounds.find(|it| it.value().is_some()).unwrap_or(SolutionValue::Cost(0));
             for (index, instance) in plan.instances.iter().enumerate() {
                 let jobs = variants.iter().flat_map(|&variant| plan.jobs_on(variant, index));
                 let records = jobs.filter_map(|job| Some((Some(job), &results.get(job)?.record)));
@@ -93,20 +93,20 @@ impl Audit {
 struct Claim {
     job: Option<usize>,
     status: Status,
-    found: Option<Worth>,
+    found: Option<SolutionValue>,
     /// No solution is better.
-    bound: Option<Worth>,
+    bound: Option<SolutionValue>,
     /// By how much either may have been rounded.
     rounding: f64,
 }
 
 impl Claim {
-    fn known(instance: &Case, reading: usize, terms: Worth) -> Option<Self> {
+    fn known(instance: &Case, reading: usize, terms: SolutionValue) -> Option<Self> {
         /// A published value is a sum of rounded numbers, whatever digits it has.
         const RELATIVE_ERROR: f64 = 1e-8;
         let optimum = instance.optimum(reading)?;
-        let (worth, rounding) = match terms {
-            Worth::Cost(_) => (Worth::Cost(optimum.as_u64()?), 0.0),
+        let (value, rounding) = match terms {
+            SolutionValue::Cost(_) => (SolutionValue::Cost(optimum.as_u64()?), 0.0),
             _ => {
                 let value = optimum.as_f64()?;
                 let tolerance = (instance.tolerance)
@@ -117,38 +117,39 @@ impl Claim {
         Some(Self {
             job: None,
             status: Status::Optimal,
-            found: Some(worth),
-            bound: Some(worth),
+            found: Some(value),
+            bound: Some(value),
             rounding,
         })
     }
 
     fn of(job: Option<usize>, record: &Record) -> Self {
         let bound = match record.status {
-            Status::Unsolvable => Some(Worth::Cost(INFINITE)),
-            Status::Optimal => record.worth(),
+            Status::Unsolvable => Some(SolutionValue::Cost(INFINITE)),
+            Status::Optimal => record.solution_value(),
             _ => None,
         };
         // A failed run has the bound 0, which says nothing.
-        let bounds = bound.into_iter().chain(record.bound().filter(|&it| it != Worth::Cost(0)));
-        let bound = bounds.max_by(Worth::compare);
+        let bounds =
+            bound.into_iter().chain(record.bound().filter(|&it| it != SolutionValue::Cost(0)));
+        let bound = bounds.max_by(SolutionValue::compare);
         // Equally good solutions add up their values in different orders.
         let rounding = 1e-13 * record.value.unwrap_or(0.0).abs();
-        Self { job, status: record.status, found: record.worth(), bound, rounding }
+        Self { job, status: record.status, found: record.solution_value(), bound, rounding }
     }
 
     /// `worth`, made worse by so many times its rounding.
-    fn shifted(&self, worth: Option<Worth>, times: f64) -> Option<Worth> {
+    fn shifted(&self, value: Option<SolutionValue>, times: f64) -> Option<SolutionValue> {
         let shift = times * self.rounding;
-        worth.map(|worth| match worth {
-            Worth::Cost(_) => worth,
-            Worth::Value(value) => Worth::Value(value + shift),
-            Worth::Score(score) => Worth::Score(score - shift),
+        value.map(|value| match value {
+            SolutionValue::Cost(_) => value,
+            SolutionValue::Value(value) => SolutionValue::Value(value + shift),
+            SolutionValue::Score(score) => SolutionValue::Score(score - shift),
         })
     }
 
     fn found(&self, results: &Results) -> String {
-        let found = self.found.unwrap_or(Worth::Cost(0));
+        let found = self.found.unwrap_or(SolutionValue::Cost(0));
         let deed = match self.status {
             Status::Optimal => format!("proved {found} optimal"),
             _ => format!("found a solution of {} {found}", found.noun()),
@@ -157,7 +158,7 @@ impl Claim {
     }
 
     fn proved(&self, results: &Results) -> String {
-        let bound = self.bound.unwrap_or(Worth::Cost(0));
+        let bound = self.bound.unwrap_or(SolutionValue::Cost(0));
         let deed = match self.status {
             Status::Optimal if self.found == self.bound => format!("proved {bound} optimal"),
             Status::Unsolvable => "proved that there is no solution".to_owned(),
@@ -167,10 +168,10 @@ impl Claim {
         self.told(results, bound, &deed)
     }
 
-    fn told(&self, results: &Results, worth: Worth, deed: &str) -> String {
+    fn told(&self, results: &Results, value: SolutionValue, deed: &str) -> String {
         match self.job.map(|job| results.plan.job(job)) {
             Some(job) => format!("{} (seed {}) {deed}", job.variant.label(), job.seed),
-            None => format!("the known optimum is {worth}"),
+            None => format!("the known optimum is {value}"),
         }
     }
 }

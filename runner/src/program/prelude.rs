@@ -5,8 +5,8 @@
 pub use schemars::{self, JsonSchema};
 pub use serde::Deserialize;
 pub use statewalk_core::{
-    Cost, Dominance, Engine, Guarantee, Heuristic, INFINITE, Packing, Puzzle, Rng, Search,
-    Solvability, State, Stop,
+    Cost, Dominance, Engine, Guarantee, Heuristic, INFINITE, Packing, Properties, Puzzle, Rng,
+    Scratch, Search, Solvability, State, Stop,
     plugin::{
         AnyPuzzle, Cell, Details, Draw, EngineSpec, Files, HeuristicRole, HeuristicSpec,
         InputError, KeyError, Notation, Picture, PuzzleSpec, Reading, Setup, SetupError,

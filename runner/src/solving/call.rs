@@ -12,8 +12,8 @@ use statewalk_core::{
 use statewalk_input::Source;
 
 use super::{
-    Findings, Record, Runner, Session, Sieve, Verdict, Wish, generated_text, hardest_as_json,
-    in_order,
+    Criteria, Findings, Generator, Record, Runner, Session, Verdict, generated_text,
+    hardest_as_json, in_order,
 };
 use crate::{
     failure::{Error, Failure},
@@ -81,7 +81,7 @@ impl<'a> Call<'a> {
 
     /// Says so if the config limits what a solution is worth, which `call` ignores.
     fn note_ignored_limit(&self, call: &str) {
-        if let Some(key) = self.runner.config.limit_on_worth() {
+        if let Some(key) = self.runner.config.limit_on_solutions() {
             self.runner.note(&format!("note: `{key}` has no effect on `{call}`"));
         }
     }
@@ -159,23 +159,23 @@ impl<'a> Call<'a> {
         [least, most]: [Option<f64>; 2],
         is_unique: bool,
     ) -> Result<Vec<String>, Error> {
-        let (config, wish) = (&self.runner.config, Wish { least, most, is_unique });
+        let (config, criteria) = (&self.runner.config, Criteria { least, most, is_unique });
         let (session, mut rng) = (self.session(), Rng::seed_from_u64(self.solver.seed));
         self.note_ignored_limit("generate");
         generated_text(config, config.puzzle.generate(&mut rng.clone()))?;
         self.solver.cores.lend(self.threads() - 1);
-        let (mut sieve, mut texts) = (Sieve::new(&session, wish), Vec::new());
+        let (mut generator, mut texts) = (Generator::new(&session, criteria), Vec::new());
         while texts.len() < count && !self.solver.cancel.is_triggered() {
-            let instance = match wish == Wish::default() {
+            let instance = match criteria == Criteria::default() {
                 true => config.puzzle.generate(&mut rng),
-                false => sieve.next(&mut rng).map_err(Failure::Invalid)?,
+                false => generator.next(&mut rng).map_err(Failure::Invalid)?,
             };
             if instance.is_none() {
                 break;
             }
             texts.push(generated_text(config, instance)?);
         }
-        if let count @ 1.. = sieve.unknown {
+        if let count @ 1.. = generator.unknown {
             self.runner.note(&format!("note: left out {count} that were not decided in time"));
         }
         Ok(texts)

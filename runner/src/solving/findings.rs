@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 use statewalk_core::{
     Cost, Status,
     analysis::{Count, Hardest, Questions},
-    plugin::host::{Analysed, Instance, Worth},
+    plugin::host::{Analysed, Instance, SolutionValue},
 };
 use statewalk_input::counted;
 
@@ -15,7 +15,7 @@ pub(crate) struct Findings {
     pub(crate) record: Record,
     count: Option<Count>,
     pub(crate) listed: Vec<String>,
-    first_moves: Vec<(String, Option<(Cost, Worth)>)>,
+    first_moves: Vec<(String, Option<(Cost, SolutionValue)>)>,
 }
 
 impl Findings {
@@ -40,8 +40,8 @@ impl Findings {
 
     pub(crate) fn headline(&self) -> String {
         let record = &self.record;
-        let mut parts = vec![match (record.worth(), record.bound()) {
-            (Some(worth), _) => format!("{} {worth}", worth.noun()),
+        let mut parts = vec![match (record.solution_value(), record.bound()) {
+            (Some(value), _) => format!("{} {value}", value.noun()),
             (None, Some(bound)) if record.stopped_by.is_some() => {
                 format!("{} {} {bound}", bound.noun(), bound.side())
             }
@@ -64,10 +64,10 @@ impl Findings {
         let width =
             self.first_moves.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0);
         let lines = self.first_moves.iter().map(|(name, best)| match best {
-            Some((cost, worth)) if Some(*cost) == self.record.cost => {
-                format!("\n  {name:width$}  {worth}  best")
+            Some((cost, value)) if Some(*cost) == self.record.cost => {
+                format!("\n  {name:width$}  {value}  best")
             }
-            Some((_, worth)) => format!("\n  {name:width$}  {worth}"),
+            Some((_, value)) => format!("\n  {name:width$}  {value}"),
             None => format!("\n  {name:width$}  no solution"),
         });
         self.headline() + &lines.collect::<String>()
@@ -76,7 +76,7 @@ impl Findings {
     // Scripts rely on these fields: add, but never rename or remove.
     pub(crate) fn as_json(&self, has_list: bool) -> Value {
         let record = &self.record;
-        let by_move = |field: fn((Cost, Worth)) -> Value| -> Map<_, _> {
+        let by_move = |field: fn((Cost, SolutionValue)) -> Value| -> Map<_, _> {
             let moves = self.first_moves.iter();
             moves.map(|(name, best)| (name.clone(), best.map_or(Value::Null, field))).collect()
         };
@@ -92,7 +92,7 @@ impl Findings {
         });
         if let Some(value) = record.value {
             json["value"] = value.into();
-            json["first_move_values"] = by_move(|(_, worth)| worth.number().into()).into();
+            json["first_move_values"] = by_move(|(_, value)| value.number().into()).into();
         }
         if has_list {
             json["solutions"] = self.listed.clone().into();

@@ -3,20 +3,20 @@
 mod batch;
 mod call;
 mod findings;
+mod generator;
 mod record;
 mod runner;
 mod session;
-mod sieve;
 mod tables;
 mod verdict;
 
 pub(crate) use batch::in_order;
 pub use call::{Call, Input, Instances};
 pub(crate) use findings::{Findings, hardest_as_json};
+pub(crate) use generator::{Criteria, Generator, generated_text};
 pub use record::Record;
 pub use runner::{Options, Runner};
 pub(crate) use session::Session;
-pub(crate) use sieve::{Sieve, Wish, generated_text};
 #[cfg(feature = "experiments")]
 pub(crate) use tables::key_for_one_use;
 pub(crate) use tables::{CacheFolder, Reporter, TableCache};

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use statewalk_core::{
     Cost, Improvement, Iteration, Status, Stop,
-    plugin::host::{Answer, Worth},
+    plugin::host::{Answer, SolutionValue},
 };
 
 /// The result for one instance. As JSON it is what `statewalk solve --json` prints.
@@ -107,13 +107,13 @@ impl Record {
     }
 
     /// That of the solution.
-    pub(crate) fn worth(&self) -> Option<Worth> {
-        Some(Worth::new(self.cost?, self.value, self.maximises))
+    pub(crate) fn solution_value(&self) -> Option<SolutionValue> {
+        Some(SolutionValue::new(self.cost?, self.value, self.maximises))
     }
 
     /// No solution is better.
-    pub(crate) fn bound(&self) -> Option<Worth> {
-        Some(Worth::new(self.lower_bound?, self.value_bound, self.maximises))
+    pub(crate) fn bound(&self) -> Option<SolutionValue> {
+        Some(SolutionValue::new(self.lower_bound?, self.value_bound, self.maximises))
     }
 
     /// The record of a search that ended in `error`.

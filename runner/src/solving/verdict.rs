@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use statewalk_core::{
     Cost, Limits, Status,
-    plugin::host::{Instance, Worth},
+    plugin::host::{Instance, SolutionValue},
 };
 use statewalk_input::{counted, lines, raw_lines};
 
@@ -13,7 +13,7 @@ use crate::{failure::Failure, input::Inputs};
 pub(crate) struct Verdict {
     instance: String,
     /// Or why the answer is invalid.
-    pub(crate) worth: Result<(Cost, Worth), String>,
+    pub(crate) total: Result<(Cost, SolutionValue), String>,
 }
 
 impl Verdict {
@@ -26,22 +26,22 @@ impl Verdict {
         let answers = pair(&inputs.instances, text).map_err(|cause| Failure::at(file, cause))?;
         Ok(answers.into_iter().enumerate().map(move |(index, (line, whole, answer))| {
             let instance = &inputs.instances[index];
-            let worth = replay(instance, whole, answer).and_then(|it| within(it, limits));
-            let worth = worth.map_err(|cause| match instance.error() {
+            let total = replay(instance, whole, answer).and_then(|it| within(it, limits));
+            let total = total.map_err(|cause| match instance.error() {
                 Some(_) => cause,
                 None => format!("{file}:{line}: {cause}"),
             });
-            Self { instance: inputs.name(index), worth }
+            Self { instance: inputs.name(index), total }
         }))
     }
 
     // Scripts rely on these fields: add, but never rename or remove.
     pub(crate) fn as_json(&self) -> Value {
-        let (cost, worth) = self.worth.as_ref().ok().copied().unzip();
-        let (instance, error) = (&self.instance, self.worth.as_ref().err());
+        let (cost, total) = self.total.as_ref().ok().copied().unzip();
+        let (instance, error) = (&self.instance, self.total.as_ref().err());
         let mut json =
             json!({ "instance": instance, "valid": error.is_none(), "cost": cost, "error": error });
-        if let Some(value) = worth.and_then(Worth::value) {
+        if let Some(value) = total.and_then(SolutionValue::value) {
             json["value"] = value.into();
         }
         json
@@ -87,16 +87,19 @@ struct Claim {
     value: Option<f64>,
 }
 
-fn within((cost, worth): (Cost, Worth), limits: Limits) -> Result<(Cost, Worth), String> {
-    let missed = limits.value.filter(|&limit| worth.misses(limit));
+fn within(
+    (cost, total): (Cost, SolutionValue),
+    limits: Limits,
+) -> Result<(Cost, SolutionValue), String> {
+    let missed = limits.value.filter(|&limit| total.misses(limit));
     match (limits.cost.filter(|&limit| cost > limit), missed) {
         (Some(limit), _) => Err(format!("it costs {cost}, above the limit of {limit}")),
-        (_, Some(limit)) => Err(format!("its value is {worth}, worse than the limit of {limit}")),
-        _ => Ok((cost, worth)),
+        (_, Some(limit)) => Err(format!("its value is {total}, worse than the limit of {limit}")),
+        _ => Ok((cost, total)),
     }
 }
 
-fn replay(instance: &Instance, whole: &str, answer: &str) -> Result<(Cost, Worth), String> {
+fn replay(instance: &Instance, whole: &str, answer: &str) -> Result<(Cost, SolutionValue), String> {
     let puzzle = instance.puzzle()?;
     // A move's name may hold what is otherwise a comment or a separator.
     let uncommented = whole.split('#').next().unwrap_or(whole);
@@ -108,18 +111,18 @@ fn replay(instance: &Instance, whole: &str, answer: &str) -> Result<(Cost, Worth
     if answer.starts_with('{') {
         let claim: Claim = serde_json::from_str(whole).map_err(|error| error.to_string())?;
         let moves = claim.moves.ok_or("the record has no moves")?;
-        let (cost, worth) = puzzle.verify(&moves.join(" "))?;
+        let (cost, total) = puzzle.verify(&moves.join(" "))?;
         // Another solver may have rounded each move's value to nine decimals.
         let rounding = |value: f64| 1e-9 * moves.len() as f64 + 1e-12 * value.abs();
         // Only a value means the same in every version of a puzzle.
-        return match (claim.value.zip(worth.value()), claim.cost) {
+        return match (claim.value.zip(total.value()), claim.cost) {
             (Some((claimed, value)), _) if (claimed - value).abs() > rounding(value) => {
                 Err(format!("its value is {value}, not {claimed}"))
             }
             (None, Some(claimed)) if claimed != cost => {
                 Err(format!("it costs {cost}, not {claimed}"))
             }
-            _ => Ok((cost, worth)),
+            _ => Ok((cost, total)),
         };
     }
     // An apostrophe that closes no quotation is part of the last move, as in `R'`.

@@ -42,13 +42,13 @@ pub(super) fn partition<P: Puzzle>(
 }
 
 /// A mean, in fixed point.
-type Worth = i128;
+type Mean = i128;
 
 struct Gains<'a> {
     all: &'a [Piece],
     adds: bool,
     /// For each rising list of up to `largest` pieces.
-    of_set: HashMap<Vec<usize>, Worth, ahash::RandomState>,
+    of_set: HashMap<Vec<usize>, Mean, ahash::RandomState>,
     largest: usize,
 }
 
@@ -81,7 +81,7 @@ impl Gains<'_> {
         &mut self,
         budget: usize,
         solver: &Solver,
-        mean: &(dyn Fn(&[usize]) -> Result<Worth, Stop> + Sync),
+        mean: &(dyn Fn(&[usize]) -> Result<Mean, Stop> + Sync),
     ) -> Result<(), Stop> {
         let mut trials = vec![(Vec::new(), 0)];
         while self.largest < Self::MAX_SET {
@@ -96,10 +96,11 @@ impl Gains<'_> {
                 }
             }
             trials = larger;
-            let measure = |(set, worth): &mut (Vec<usize>, Worth)| mean(set).map(|it| *worth = it);
+            let measure =
+                |(set, own_mean): &mut (Vec<usize>, Mean)| mean(set).map(|it| *own_mean = it);
             solver.cores.for_each(trials.iter_mut(), measure)?;
-            for (set, worth) in &trials {
-                let mut gain = *worth;
+            for (set, own_mean) in &trials {
+                let mut gain = *own_mean;
                 for_each_subset(set, self.largest, &mut Vec::new(), &mut |it| gain -= self.of(it));
                 self.of_set.insert(set.clone(), gain);
             }
@@ -108,12 +109,12 @@ impl Gains<'_> {
         Ok(())
     }
 
-    fn of(&self, set: &[usize]) -> Worth {
+    fn of(&self, set: &[usize]) -> Mean {
         self.of_set.get(set).copied().unwrap_or(0)
     }
 
     /// What `piece` adds to `group`. In a sum, it gives what it gives alone in any group.
-    fn of_joining(&self, group: &[usize], piece: usize) -> Worth {
+    fn of_joining(&self, group: &[usize], piece: usize) -> Mean {
         let (mut gain, mut set) = (if self.adds { -self.of(&[piece]) } else { 0 }, Vec::new());
         for_each_subset(group, self.largest.saturating_sub(1), &mut vec![piece], &mut |subset| {
             subset.clone_into(&mut set);

@@ -1,9 +1,9 @@
 //! The estimate from the databases of a partition.
 
 use crate::{
-    Cost, Guarantee, Heuristic, INFINITE, Pieces, Puzzle, State, Symmetry,
+    Cost, Guarantee, Heuristic, INFINITE, Pieces, Properties, Puzzle, State, Symmetry,
     derived::{
-        database::{Pattern, UNREACHABLE, Whereabouts},
+        database::{Locations, Pattern, UNREACHABLE},
         tables::{Table, walk},
     },
     simd::vectorized,
@@ -22,7 +22,7 @@ impl Database {
     }
 
     #[inline(always)]
-    fn get(&self, at: &Whereabouts) -> Cost {
+    fn get(&self, at: &Locations) -> Cost {
         match self.table[self.pattern.entry(at)] {
             UNREACHABLE => INFINITE,
             entry => Cost::from(entry) << self.shift(),
@@ -65,7 +65,7 @@ impl Lookups {
         symmetry: &impl Symmetry<S>,
         sample: &[S],
     ) {
-        let mut at = Whereabouts::new();
+        let mut at = Locations::new();
         let mut values_of = |view| -> Vec<Cost> {
             sample
                 .iter()
@@ -86,7 +86,7 @@ impl Lookups {
     }
 
     #[inline(always)]
-    fn of_view<S>(&self, rules: &impl Pieces<S>, state: &S, at: &mut Whereabouts) -> Cost {
+    fn of_view<S>(&self, rules: &impl Pieces<S>, state: &S, at: &mut Locations) -> Cost {
         let (at, mut total) = (at.read(rules, state), 0);
         for database in &self.databases {
             total = match (rules.move_one_at_a_time(), database.get(at)) {
@@ -115,7 +115,7 @@ impl<P: Puzzle> Heuristic<P> for Lookups {
         vectorized(
             #[inline(always)]
             || {
-                let mut at = Whereabouts::new();
+                let mut at = Locations::new();
                 for (state, estimate) in states.iter().zip(estimates) {
                     *estimate = self.of_view(rules, *state, &mut at);
                     let Some(symmetry) = puzzle.symmetry() else { continue };
@@ -128,7 +128,7 @@ impl<P: Puzzle> Heuristic<P> for Lookups {
         );
     }
 
-    fn prefers_batches(&self) -> bool {
-        true
+    fn properties(&self) -> Properties {
+        Properties::default().with_batches_preferred(true)
     }
 }

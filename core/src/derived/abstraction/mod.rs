@@ -10,7 +10,7 @@ use self::{
 };
 use super::{
     Max,
-    database::{self, Pattern, Whereabouts},
+    database::{self, Locations, Pattern},
     tables::{DEFAULT_MEMORY, Tables, WORTH_A_FILE},
 };
 use crate::{
@@ -141,7 +141,7 @@ fn price<P: Puzzle>(
 fn digest<P: Puzzle>(puzzle: &P, rules: &impl Pieces<P::State>, all: &[Piece]) -> u64 {
     let pattern = Pattern::new(all, &Vec::from_iter(0..all.len()));
     let goal = pattern.goals(puzzle).next().map(|goal| {
-        let mut at = Whereabouts::new();
+        let mut at = Locations::new();
         at.read(rules, &goal);
         (at.places[..all.len()].to_vec(), at.orientations[..all.len()].to_vec())
     });

@@ -7,12 +7,12 @@ use std::sync::{
 
 use zerocopy::FromBytes;
 
-use super::{Pattern, UNREACHABLE, Whereabouts};
+use super::{Locations, Pattern, UNREACHABLE};
 use crate::{
     Cost, INFINITE, Lease, Monitor, Pieces, Puzzle, State, Stop, Symmetry,
     rules::for_each_predecessor,
     simd::{prefetch, vectorized},
-    store::Shelves,
+    store::Buckets,
 };
 
 /// Some states with their entries, and the claim on their memory.
@@ -20,7 +20,7 @@ type Batch<S> = (Vec<(S, usize)>, Lease);
 const BATCH_SIZE: usize = 1024;
 
 /// The open states by cost. A state may be there several times.
-type Open<S> = Shelves<Vec<Batch<S>>>;
+type Open<S> = Buckets<Vec<Batch<S>>>;
 
 pub(super) fn fill<P: Puzzle, K: Pieces<P::State>>(
     puzzle: &P,
@@ -36,7 +36,7 @@ pub(super) fn fill<P: Puzzle, K: Pieces<P::State>>(
     let mut open = Open::new();
     for goal in pattern.goals(puzzle) {
         monitor.poll()?;
-        let entry = pattern.entry(Whereabouts::new().read(rules, &goal));
+        let entry = pattern.entry(Locations::new().read(rules, &goal));
         search.push(&mut open, 0, goal, entry)?;
     }
 
@@ -117,7 +117,7 @@ impl<P: Puzzle, K: Pieces<P::State>> Search<'_, P, K> {
     #[inline(always)]
     fn settle(&self, batch: &mut Vec<(P::State, usize)>, entries: &[AtomicU8], value: u8) -> usize {
         let symmetry = self.puzzle.symmetry().filter(|_| self.rules.keep_their_names());
-        let (mut at, mut new, mut images) = (Whereabouts::new(), Vec::new(), Vec::new());
+        let (mut at, mut new, mut images) = (Locations::new(), Vec::new(), Vec::new());
         let mut claim = |(byte, bit): (&AtomicU8, u8), entry: usize| {
             let is_new = byte.load(Relaxed) & bit == 0 && byte.fetch_or(bit, Relaxed) & bit == 0;
             if is_new {
@@ -159,7 +159,7 @@ impl<P: Puzzle, K: Pieces<P::State>> Search<'_, P, K> {
         cost: Cost,
         open: &mut Open<P::State>,
     ) -> Result<(), Stop> {
-        let (mut at, mut found) = (Whereabouts::new(), Vec::new());
+        let (mut at, mut found) = (Locations::new(), Vec::new());
         for states in batch.chunks(32) {
             for (state, own) in states {
                 for_each_predecessor(

@@ -13,7 +13,7 @@ mod sketch;
 mod by_orders;
 mod by_states;
 
-pub(crate) use pattern::{Pattern, Whereabouts};
+pub(crate) use pattern::{Locations, Pattern};
 pub use placements::{entries, entry};
 
 use crate::{Cost, Monitor, Pieces, Puzzle, Solver, Stop, derived::tables::builder};

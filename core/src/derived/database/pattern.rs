@@ -4,12 +4,12 @@ use super::placements::{self, MAX_PLACES};
 use crate::{Backward, Piece, Pieces, Puzzle};
 
 /// The place and the orientation of each piece of a state.
-pub(crate) struct Whereabouts {
+pub(crate) struct Locations {
     pub(crate) places: [u8; Piece::MAX_COUNT],
     pub(crate) orientations: [u8; Piece::MAX_COUNT],
 }
 
-impl Whereabouts {
+impl Locations {
     #[inline(always)]
     pub(crate) fn new() -> Self {
         Self { places: [0; Piece::MAX_COUNT], orientations: [0; Piece::MAX_COUNT] }
@@ -84,7 +84,7 @@ impl Pattern {
     }
 
     #[inline(always)]
-    pub(crate) fn entry(&self, at: &Whereabouts) -> usize {
+    pub(crate) fn entry(&self, at: &Locations) -> usize {
         let mut entry = 0;
         for (pieces, count) in &self.orbits {
             let places = pieces.iter().map(|&piece| at.places[usize::from(piece)]);

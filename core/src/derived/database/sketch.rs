@@ -7,7 +7,7 @@
 use std::collections::HashMap;
 
 use super::{
-    Pattern, Whereabouts,
+    Locations, Pattern,
     placements::{self, set_rank, split},
 };
 use crate::{
@@ -57,7 +57,7 @@ impl Sketches {
         let orders = placements::orders(pieces.len());
         let (sets, contexts) = (pattern.entries / orders, rules.contexts());
         let (mut lease, mut scratch) = (monitor.lease(), monitor.lease());
-        let mut at = Whereabouts::new();
+        let mut at = Locations::new();
         let mut places_in = |state: &P::State| {
             rules.locate(state, &mut at.places);
             let mut places = [0; MAX_PIECES];

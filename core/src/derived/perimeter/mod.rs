@@ -10,7 +10,7 @@ use super::{
     tables::{DEFAULT_MEMORY, Table, Tables, WORTH_A_FILE, class_hash},
 };
 use crate::{
-    Cost, Guarantee, Heuristic, INFINITE, Puzzle, Solver,
+    Cost, Guarantee, Heuristic, INFINITE, Properties, Puzzle, Solver,
     control::{FreshTables, Setup, SetupError},
     rules::{is_undirected, with_backward},
     simd::prefetch,
@@ -58,21 +58,21 @@ impl Perimeter {
             let setup = if self.grow { setup } else { setup.pinned() };
             let tables = Tables::new(puzzle, setup, "perimeter-v1", 0);
             let memory = self.memory.min(setup.share_of_memory(3));
-            Ok(Max::new(vec![Box::new(Rings::grown(puzzle, &tables, memory)?)]))
+            Ok(Max::new(vec![Box::new(Lookup::grown(puzzle, &tables, memory)?)]))
         };
         with_backward(puzzle.backward(), build).map_err(|lack| SetupError::Unfit(lack.into()))?
     }
 }
 
 /// Distances for the nearest states, and around them a filter for each further move.
-struct Rings {
+struct Lookup {
     inner: Distances,
     /// That of `inner`. Each filter's is one more than the last.
     beyond: Cost,
     filters: Vec<Filter>,
 }
 
-impl Rings {
+impl Lookup {
     const FIRST_SIZE: usize = 1024;
     const GROWTH: usize = 8;
     /// A filter saves all but a fraction of a search, so it is worth building early.
@@ -98,10 +98,10 @@ impl Rings {
         };
 
         let mut size = Self::FIRST_SIZE.min(most).max(1);
-        let mut rings = distances(size)?;
+        let mut lookup = distances(size)?;
         let mut earlier_growth = 0.0;
-        while rings.beyond != INFINITE {
-            let last = Header::of(rings.outermost());
+        while lookup.beyond != INFINITE {
+            let last = Header::of(lookup.outermost());
             let own_growth = last.keys as f64 / last.inner_keys.max(1) as f64;
             // Where two kinds of move alternate, so do large steps and small ones.
             let earlier = std::mem::replace(&mut earlier_growth, own_growth);
@@ -109,10 +109,10 @@ impl Rings {
             // Where layers grow slowly, filters would repeat each other, and walks themselves.
             if takes_filters && (growth >= 2.0 || last.inner_keys == 0) {
                 let growth = if last.inner_keys == 0 { Self::FIRST_SIZE as f64 } else { growth };
-                let Some(filter) = rings.next_filter(puzzle, tables, memory, growth)? else {
+                let Some(filter) = lookup.next_filter(puzzle, tables, memory, growth)? else {
                     break;
                 };
-                rings.filters.push(filter);
+                lookup.filters.push(filter);
                 continue;
             }
             let larger = (size.max(last.keys as usize) * Self::GROWTH).min(most);
@@ -122,12 +122,12 @@ impl Rings {
             size = larger;
             let (name, price) = (format!("{size} states"), size as u64 * Self::NODES_PER_STORED);
             match setup.if_earned(&tables.name(&name), price, || distances(size))? {
-                Some(larger) if larger.beyond >= last.beyond => rings = larger,
+                Some(larger) if larger.beyond >= last.beyond => lookup = larger,
                 Some(_) => {}
                 None => break,
             }
         }
-        Ok(rings)
+        Ok(lookup)
     }
 
     fn next_filter<P: Puzzle>(
@@ -169,7 +169,7 @@ impl Rings {
     }
 }
 
-impl<P: Puzzle> Heuristic<P> for Rings {
+impl<P: Puzzle> Heuristic<P> for Lookup {
     fn estimate(&self, puzzle: &P, state: &P::State) -> Cost {
         self.distance(class_hash(puzzle, state))
     }
@@ -187,7 +187,7 @@ impl<P: Puzzle> Heuristic<P> for Rings {
         estimates.iter_mut().for_each(|it| *it = self.distance(*it));
     }
 
-    fn prefers_batches(&self) -> bool {
-        true
+    fn properties(&self) -> Properties {
+        Properties::default().with_batches_preferred(true)
     }
 }

@@ -1,6 +1,6 @@
 //! The open nodes in the order of one priority: A*, ARA* and greedy search.
 
-use super::{Node, Parent, Plan, Tree};
+use super::{Node, Parent, Tree, TreeOptions};
 use crate::{Cost, Guarantee, INFINITE, Lease, Stop, engines::TieBreak, store::OpenList};
 
 /// The most nodes that are expanded together. Ties that are taken early may prove needless, so a
@@ -97,7 +97,8 @@ impl Frontier {
     pub(in crate::engines) fn search(&mut self, tree: &mut Tree) -> Result<bool, Stop> {
         let result = self.expand_in_order(tree);
         // Without the cheaper paths, costs are no bounds. Only having seen every state proves anything.
-        let is_sound = tree.ledger.plan.keeps_cheaper || result == Ok(false) && !tree.ledger.is_cut;
+        let is_sound =
+            tree.table.options.keeps_cheaper || result == Ok(false) && !tree.table.is_cut;
         if is_sound && tree.guarantee.is_admissible() && !tree.monitor.is_decided() {
             let waiting =
                 self.waiting(tree).map(|(_, cost, estimate)| cost.saturating_add(estimate));
@@ -119,7 +120,7 @@ impl Frontier {
 
     /// Whether a weight bounds the cost although closed nodes stay closed.
     pub(in crate::engines) fn needs_no_reopening(tree: &Tree) -> bool {
-        tree.guarantee == Guarantee::Consistent && !tree.has_rivals
+        tree.guarantee == Guarantee::Consistent && !tree.has_dominance
     }
 
     /// The number, cost and estimate of the nodes that are still to be expanded, some of them twice.
@@ -130,7 +131,7 @@ impl Frontier {
         let open = self.open.entries().map(|(_, tie, number)| (number, self.estimate(number, tie)));
         let open = open.chain(self.deferred.iter().copied()).filter(|it| tree.is_open(it.0));
         let all = open.chain(self.parents.iter().copied());
-        all.map(|(number, estimate)| (number, tree.ledger.costs[number as usize], estimate))
+        all.map(|(number, estimate)| (number, tree.table.costs[number as usize], estimate))
     }
 
     /// Begins another pass, in which the deferred nodes are open too.
@@ -159,7 +160,7 @@ impl Frontier {
         let is_exact = matches!(self.order, Order::Weighted(..=1.0) | Order::Ratio(1, 1));
         let proves = is_exact && tree.guarantee.is_admissible();
         let takes_ties = proves && self.tie_break == TieBreak::HighG;
-        let Plan { batch, is_exact: wants_cheapest, .. } = tree.ledger.plan;
+        let TreeOptions { batch, is_exact: wants_cheapest, .. } = tree.table.options;
         let shares =
             tree.can_share && wants_cheapest && batch == 1 && self.order == Order::Weighted(1.0);
         let (mut taken, mut full_batches) = (0, 0);
@@ -208,8 +209,8 @@ impl Frontier {
         let (mut open, mut lease) = (Vec::new(), tree.monitor.lease());
         self.waiting(tree)
             .try_for_each(|(node, _, estimate)| lease.push(&mut open, (node, estimate)))?;
-        tree.ledger.lease.grow(size_of_val(&open[..]))?;
-        tree.ledger.shared = open;
+        tree.table.lease.grow(size_of_val(&open[..]))?;
+        tree.table.shared = open;
         Ok(())
     }
 

@@ -3,8 +3,8 @@
 //! An engine sees nodes as numbers and only chooses which to expand. So it is compiled once, and
 //! only [`space`] and [`shards`] are compiled for each puzzle.
 
+mod dominance;
 mod frontier;
-mod rivals;
 mod shards;
 mod space;
 mod successors;
@@ -17,7 +17,7 @@ use crate::{Cost, Guarantee, INFINITE, Lease, Meter, Monitor, Stop};
 
 /// What an engine wants of its tree.
 #[derive(Clone, Copy)]
-pub(super) struct Plan {
+pub(super) struct TreeOptions {
     /// Whether a cheaper path to a state replaces the known one and opens the state again.
     pub(super) keeps_cheaper: bool,
     /// Whether a goal is reported when it is generated, and not when it is chosen.
@@ -32,7 +32,7 @@ pub(super) struct Plan {
     pub(super) batch: usize,
 }
 
-impl Plan {
+impl TreeOptions {
     pub(super) const USUAL: Self = Self {
         keeps_cheaper: true,
         is_anytime: false,
@@ -57,7 +57,7 @@ pub(super) struct Node {
 pub(super) type Parent = (u32, Cost);
 
 /// Expands parents, unless one is a goal, which it reports and tells.
-type Expand<'a> = dyn FnMut(&mut Ledger, &[Parent]) -> Result<bool, Stop> + 'a;
+type Expand<'a> = dyn FnMut(&mut NodeTable, &[Parent]) -> Result<bool, Stop> + 'a;
 
 pub(super) struct Tree<'a> {
     pub(super) monitor: &'a Monitor<'a>,
@@ -67,16 +67,16 @@ pub(super) struct Tree<'a> {
     /// Whether distances count moves. Otherwise they repeat the estimates.
     pub(super) counts_moves: bool,
     /// Whether states are dropped for others that have spent less.
-    pub(super) has_rivals: bool,
+    pub(super) has_dominance: bool,
     /// Whether the search can go on in [`shards`].
     can_share: bool,
-    ledger: Ledger<'a>,
+    table: NodeTable<'a>,
     expand: &'a mut Expand<'a>,
 }
 
 /// All that is known of the nodes, but for their states and moves.
-struct Ledger<'a> {
-    plan: Plan,
+struct NodeTable<'a> {
+    options: TreeOptions,
     costs: Vec<Cost>,
     marks: Vec<u8>,
     nodes: Vec<Node>,
@@ -95,10 +95,10 @@ const OPEN: u8 = 1;
 const CLOSED: u8 = 2;
 const EXPANDED: u8 = 4;
 
-impl Ledger<'_> {
+impl NodeTable<'_> {
     #[inline(always)]
     fn open(&mut self, node: Node) -> Result<(), Stop> {
-        if self.plan.is_informed {
+        if self.options.is_informed {
             self.lease.put(&mut self.nodes, node.number, node)?;
         }
         self.marks[node.number as usize] |= OPEN;
@@ -119,67 +119,67 @@ impl Tree<'_> {
     /// What the last expansion opened; at first, the start, unless it is too dear.
     #[inline(always)]
     pub(super) fn opened(&self) -> &[Node] {
-        &self.ledger.opened
+        &self.table.opened
     }
 
     /// An open node of an informed tree.
     pub(super) fn node(&self, number: u32) -> Option<&Node> {
-        self.is_open(number).then(|| &self.ledger.nodes[number as usize])
+        self.is_open(number).then(|| &self.table.nodes[number as usize])
     }
 
     /// Expands one node of an informed tree. Tells whether it was a goal.
     pub(super) fn expand_node(&mut self, number: u32) -> Result<bool, Stop> {
         self.close(number);
-        let is_goal = self.expand(&[(number, self.ledger.nodes[number as usize].estimate)]);
-        is_goal.inspect_err(|_| self.ledger.marks[number as usize] |= OPEN)
+        let is_goal = self.expand(&[(number, self.table.nodes[number as usize].estimate)]);
+        is_goal.inspect_err(|_| self.table.marks[number as usize] |= OPEN)
     }
 
     /// Proves what the open nodes of an informed tree show.
     pub(super) fn prove_by_open_nodes(&self) {
-        let open = (0..self.ledger.nodes.len() as u32).filter_map(|number| self.node(number));
+        let open = (0..self.table.nodes.len() as u32).filter_map(|number| self.node(number));
         self.prove(open.map(|node| node.bound).fold(INFINITE, Cost::min));
     }
 
     /// Records that no open node has a bound below `least`.
     pub(super) fn prove(&self, least: Cost) {
-        let most = if self.ledger.is_cut { self.monitor.ceiling() } else { INFINITE };
+        let most = if self.table.is_cut { self.monitor.ceiling() } else { INFINITE };
         self.monitor.raise_lower_bound(least.min(most));
     }
 
     /// Whether leaving a cheaper path unexpanded can lose every solution, not just the cheapest.
     pub(super) fn needs_cheaper_paths(&self) -> bool {
-        self.has_rivals || self.monitor.cost_limit().is_some() || self.monitor.has_overflowed()
+        self.has_dominance || self.monitor.cost_limit().is_some() || self.monitor.has_overflowed()
     }
 
     /// Records a pass, with the lower bound so far.
     pub(super) fn end_iteration(&mut self) {
-        self.ledger.meter.flush();
+        self.table.meter.flush();
         self.monitor.end_iteration(self.monitor.lower_bound());
     }
 
     #[inline(always)]
     fn is_open(&self, number: u32) -> bool {
-        self.ledger.marks[number as usize] & OPEN != 0
+        self.table.marks[number as usize] & OPEN != 0
     }
 
     #[inline(always)]
     fn is_closed(&self, number: u32) -> bool {
-        self.ledger.marks[number as usize] & CLOSED != 0
+        self.table.marks[number as usize] & CLOSED != 0
     }
 
     #[inline(always)]
     fn close(&mut self, number: u32) {
-        let marks = &mut self.ledger.marks[number as usize];
+        let marks = &mut self.table.marks[number as usize];
         *marks = *marks & !OPEN | CLOSED;
     }
 
     fn forget_closed(&mut self) {
-        self.ledger.marks.iter_mut().for_each(|marks| *marks &= !CLOSED);
+        self.table.marks.iter_mut().for_each(|marks| *marks &= !CLOSED);
     }
 
     #[inline(always)]
     fn expand(&mut self, parents: &[Parent]) -> Result<bool, Stop> {
-        self.ledger.opened.clear();
-        (self.expand)(&mut self.ledger, parents)
+        self.table.opened.clear();
+        (self.expand)(&mut self.table, parents)
     }
 }

@@ -11,7 +11,7 @@ use std::sync::{
 
 use super::{
     EXPANDED, OPEN, Parent,
-    successors::{Child, Family, Successors},
+    successors::{Child, SearchNode, Successors},
 };
 use crate::{
     Cost, INFINITE, Lease, Monitor, Packing, Puzzle, Stop,
@@ -25,7 +25,7 @@ const SHARDS: usize = 8;
 /// Ties that are taken early may prove needless, so a search earns each with so many expansions.
 const EXPANSIONS_PER_TIE: u64 = 1024;
 const MAX_TIES: u64 = 8192;
-const _: () = assert!(MAX_TIES < 1 << 16, "a letter names its family in 16 bits");
+const _: () = assert!(MAX_TIES < 1 << 16, "a message names its parent_place in 16 bits");
 /// After so many rounds, the search borrows the cores that are idle by then.
 const ROUNDS_AT_ONCE: usize = 64;
 
@@ -37,17 +37,17 @@ pub(super) struct Record<A> {
     pub(super) marks: u8,
 }
 
-struct Letter<S, A> {
+struct Message<S, A> {
     packed: S,
     cost: Cost,
     /// The upper half of the state's hash.
     tag: u32,
     /// The parent's place among the sender's families.
-    family: u16,
+    parent_place: u16,
     action: A,
 }
 
-type Outbox<S, A> = Mutex<Vec<Letter<S, A>>>;
+type Outbox<S, A> = Mutex<Vec<Message<S, A>>>;
 
 struct Nodes<'a, S, A> {
     states: StateSet<'a, S, Record<A>>,
@@ -60,19 +60,19 @@ struct Nodes<'a, S, A> {
 #[repr(align(128))]
 struct Shard<'a, P: Puzzle, S> {
     nodes: Mutex<Nodes<'a, S, P::Action>>,
-    families: RwLock<Vec<Family<P>>>,
+    expanding: RwLock<Vec<SearchNode<P>>>,
     outboxes: [Outbox<S, P::Action>; SHARDS],
 }
 
 pub(super) struct Shards<'a, P: Puzzle, K: Packing<P::State>> {
     successors: &'a Successors<'a, P, K>,
     shards: [Shard<'a, P, K::Packed>; SHARDS],
-    board: Board,
+    schedule: Schedule,
 }
 
 /// What the shards tell each other between steps.
 #[derive(Default)]
-struct Board {
+struct Schedule {
     /// For each shard: its lowest priority, and the shards that have posted to it.
     lowest: [AtomicU64; SHARDS],
     senders: [AtomicU32; SHARDS],
@@ -96,7 +96,7 @@ fn owner(hash: u64) -> usize {
     hash as usize % SHARDS
 }
 
-impl Board {
+impl Schedule {
     /// Runs `step` for the shards that have work, round after round. Gives the goal, if there is one.
     fn run(
         &self,
@@ -127,10 +127,10 @@ impl Board {
         if lock(&self.goal).is_some() || lock(&self.stop).is_some() {
             return 0;
         }
-        let with_mail = those(&|shard| self.senders[shard].load(Relaxed) != 0);
-        if with_mail != 0 {
+        let receivers = those(&|shard| self.senders[shard].load(Relaxed) != 0);
+        if receivers != 0 {
             self.quota.store(0, Relaxed);
-            return with_mail;
+            return receivers;
         }
         let level = self.lowest.iter().map(|it| it.load(Relaxed)).fold(INFINITE, Cost::min);
         let most = if self.is_cut.load(Relaxed) { monitor.ceiling() } else { INFINITE };
@@ -182,26 +182,28 @@ impl<'a, P: Puzzle, K: Packing<P::State>> Shards<'a, P, K> {
             let cost = all[shard].states.entry(place).1.cost;
             all[shard].open.push(cost + estimate, estimate, place)?;
         }
-        let board = Board { is_cut: is_cut.into(), ..Board::default() };
-        (0..SHARDS).try_for_each(|shard| board.note_lowest(shard, &mut all[shard].open))?;
+        let schedule = Schedule { is_cut: is_cut.into(), ..Schedule::default() };
+        (0..SHARDS).try_for_each(|shard| schedule.note_lowest(shard, &mut all[shard].open))?;
         let shards = all.map(|nodes| Shard {
             nodes: Mutex::new(nodes),
-            families: RwLock::default(),
+            expanding: RwLock::default(),
             outboxes: Default::default(),
         });
-        Ok(Self { successors, shards, board })
+        Ok(Self { successors, shards, schedule })
     }
 
     pub(super) fn search(&self) -> Result<(), Stop> {
         let step = |shard: usize| {
             let nodes = &mut *lock(&self.shards[shard].nodes);
-            match self.board.quota.load(Relaxed) {
-                0 => self.read_mail(shard, nodes),
+            match self.schedule.quota.load(Relaxed) {
+                0 => self.receive(shard, nodes),
                 quota => self.expand(shard, nodes, quota as usize),
             }?;
-            self.board.note_lowest(shard, &mut nodes.open)
+            self.schedule.note_lowest(shard, &mut nodes.open)
         };
-        let Some(mut node) = self.board.run(self.successors.search, &step)? else { return Ok(()) };
+        let Some(mut node) = self.schedule.run(self.successors.search, &step)? else {
+            return Ok(());
+        };
         let backward = std::iter::from_fn(|| {
             let (place, shard) = place_and_shard(node);
             let record = *lock(&self.shards[shard].nodes).states.entry(place).1;
@@ -218,9 +220,9 @@ impl<'a, P: Puzzle, K: Packing<P::State>> Shards<'a, P, K> {
         Nodes { states, open, taken, lease }: &mut Nodes<K::Packed, P::Action>,
         quota: usize,
     ) -> Result<(), Stop> {
-        let (search, level) = (self.successors.search, self.board.level.load(Relaxed));
+        let (search, level) = (self.successors.search, self.schedule.level.load(Relaxed));
         // If all tables grow in one round, no thread waits for another's.
-        states.grow_if_full_at(self.board.largest.load(Relaxed) as usize / 16 * 17)?;
+        states.grow_if_full_at(self.schedule.largest.load(Relaxed) as usize / 16 * 17)?;
         taken.clear();
         while taken.len() < quota
             && let Some((_, estimate, place)) = open.pop_up_to(level)
@@ -228,10 +230,10 @@ impl<'a, P: Puzzle, K: Packing<P::State>> Shards<'a, P, K> {
             prefetch(states.get(place));
             taken.push((place, estimate));
         }
-        let mut families = self.shards[shard].families.write().expect("a panic ends the rounds");
+        let mut expanding = self.shards[shard].expanding.write().expect("a panic ends the rounds");
         let mut outboxes = self.shards[shard].outboxes.each_ref().map(lock);
         let (mut meter, mut reopened) = (search.meter(), 0);
-        families.clear();
+        expanding.clear();
         for &(place, estimate) in &*taken {
             let (packed, &mut Record { cost, action: last, ref mut marks, .. }) =
                 states.entry(place);
@@ -240,52 +242,54 @@ impl<'a, P: Puzzle, K: Packing<P::State>> Shards<'a, P, K> {
                 continue;
             }
             let state = self.successors.packing.unpack(packed);
-            let parent = Family { number: number(shard, place)?, state, last, cost, estimate };
+            let parent = SearchNode { number: number(shard, place)?, state, last, cost, estimate };
             if search.puzzle().is_goal(&parent.state) {
-                let mut goal = lock(&self.board.goal);
+                let mut goal = lock(&self.schedule.goal);
                 *goal = Some(goal.unwrap_or(u32::MAX).min(parent.number));
                 break;
             }
             meter.expand()?;
             reopened += u64::from(std::mem::replace(marks, EXPANDED) & EXPANDED != 0);
-            let family = families.len() as u16;
+            let parent_place = expanding.len() as u16;
             meter.generate(self.successors.generate(
                 &parent,
                 #[inline(always)]
                 |Child { packed, action, cost, .. }| {
                     let hash = stable_hash(&packed);
-                    let letter = Letter { packed, cost, tag: (hash >> 32) as u32, family, action };
-                    lease.push(&mut outboxes[owner(hash)], letter)
+                    let message =
+                        Message { packed, cost, tag: (hash >> 32) as u32, parent_place, action };
+                    lease.push(&mut outboxes[owner(hash)], message)
                 },
             )?);
-            lease.push(&mut families, parent)?;
+            lease.push(&mut expanding, parent)?;
         }
         if reopened > 0 {
             search.count_reopened(reopened);
         }
-        for (senders, _) in self.board.senders.iter().zip(outboxes).filter(|it| !it.1.is_empty()) {
+        for (senders, _) in self.schedule.senders.iter().zip(outboxes).filter(|it| !it.1.is_empty())
+        {
             senders.fetch_or(1 << shard, Relaxed);
         }
         Ok(())
     }
 
-    fn read_mail(&self, shard: usize, nodes: &mut Nodes<K::Packed, P::Action>) -> Result<(), Stop> {
-        for sender in ones(self.board.senders[shard].swap(0, Relaxed).into()) {
-            let families = self.shards[sender].families.read().expect("a panic ends the rounds");
+    fn receive(&self, shard: usize, nodes: &mut Nodes<K::Packed, P::Action>) -> Result<(), Stop> {
+        for sender in ones(self.schedule.senders[shard].swap(0, Relaxed).into()) {
+            let expanding = self.shards[sender].expanding.read().expect("a panic ends the rounds");
             let mut outbox = lock(&self.shards[sender].outboxes[shard]);
-            let mut letters = outbox.drain(..);
-            while letters.len() > 0 {
+            let mut messages = outbox.drain(..);
+            while messages.len() > 0 {
                 self.successors.search.poll()?;
-                let next = letters.as_slice().iter().take(LOOKUPS_AT_ONCE);
+                let next = messages.as_slice().iter().take(LOOKUPS_AT_ONCE);
                 nodes
                     .states
-                    .prefetch_hashed(next.map(|letter| u64::from(letter.tag) << 32), |_| {});
-                for letter in letters.by_ref().take(LOOKUPS_AT_ONCE) {
-                    self.reach(nodes, &families[letter.family as usize], letter)?;
+                    .prefetch_hashed(next.map(|message| u64::from(message.tag) << 32), |_| {});
+                for message in messages.by_ref().take(LOOKUPS_AT_ONCE) {
+                    self.reach(nodes, &expanding[message.parent_place as usize], message)?;
                 }
             }
         }
-        self.board.largest.fetch_max(nodes.states.len(), Relaxed);
+        self.schedule.largest.fetch_max(nodes.states.len(), Relaxed);
         Ok(())
     }
 
@@ -294,8 +298,8 @@ impl<'a, P: Puzzle, K: Packing<P::State>> Shards<'a, P, K> {
     fn reach(
         &self,
         Nodes { states, open, .. }: &mut Nodes<K::Packed, P::Action>,
-        parent: &Family<P>,
-        Letter { packed, cost, tag, action, .. }: Letter<K::Packed, P::Action>,
+        parent: &SearchNode<P>,
+        Message { packed, cost, tag, action, .. }: Message<K::Packed, P::Action>,
     ) -> Result<(), Stop> {
         let search = self.successors.search;
         let record = Record { cost, parent: parent.number, action: Some(action), marks: OPEN };
@@ -311,7 +315,7 @@ impl<'a, P: Puzzle, K: Packing<P::State>> Shards<'a, P, K> {
         let estimate = self.successors.estimate(parent, action, &state);
         match search.add_estimate(cost, estimate) {
             bound if bound < search.ceiling() => return open.push(bound, estimate, place),
-            _ if estimate != INFINITE => self.board.is_cut.store(true, Relaxed),
+            _ if estimate != INFINITE => self.schedule.is_cut.store(true, Relaxed),
             _ => {}
         }
         Ok(())

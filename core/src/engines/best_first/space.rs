@@ -1,10 +1,10 @@
 //! The part of a best-first tree that knows the puzzle.
 
 use super::{
-    Ledger, Node, Parent, Plan, Tree,
-    rivals::Rivals,
+    Node, NodeTable, Parent, Tree, TreeOptions,
+    dominance::ResourceDominance,
     shards::{Record, Shards},
-    successors::{Child, Family, Successors},
+    successors::{Child, SearchNode, Successors},
 };
 use crate::{
     Cost, Guarantee, Heuristic, INFINITE, Packing, Puzzle, Resources, Search, Stop,
@@ -17,18 +17,19 @@ use crate::{
 pub(in crate::engines) fn grow<P: Puzzle>(
     search: &Search<P>,
     heuristic: &dyn Heuristic<P>,
-    plan: Plan,
+    options: TreeOptions,
     engine: &dyn Fn(&mut Tree) -> Result<(), Stop>,
 ) -> Result<(), Stop> {
     let (puzzle, packing) = (search.puzzle(), search.puzzle().packing());
-    let rivals = search.pruning().resources_of(puzzle).map(|it| Rivals::new(search, it));
+    let dominance =
+        search.pruning().resources_of(puzzle).map(|it| ResourceDominance::new(search, it));
     let successors = &Successors {
         search,
         heuristic,
         packing: &packing,
         classes: Classes::new(search),
-        is_exact: plan.is_exact,
-        has_rivals: rivals.is_some(),
+        is_exact: options.is_exact,
+        has_dominance: dominance.is_some(),
     };
     let mut space = Space {
         search,
@@ -36,12 +37,12 @@ pub(in crate::engines) fn grow<P: Puzzle>(
         is_admissible: heuristic.guarantee().is_admissible(),
         states: RankedSet::new(search, &packing),
         trail: Trail::new(search),
-        rivals,
+        dominance,
         unrated: Vec::new(),
     };
-    let (mut families, mut children) = (Vec::new(), Vec::new());
-    let mut ledger = Ledger {
-        plan,
+    let (mut expanding, mut children) = (Vec::new(), Vec::new());
+    let mut table = NodeTable {
+        options,
         costs: vec![0],
         marks: vec![0],
         nodes: Vec::new(),
@@ -54,30 +55,30 @@ pub(in crate::engines) fn grow<P: Puzzle>(
     };
     let start = successors.classes.representative(puzzle.start());
     space.states.insert(packing.pack(&start))?;
-    space.open_again(&mut ledger, (0, heuristic.estimate(puzzle, &start)))?;
+    space.open_again(&mut table, (0, heuristic.estimate(puzzle, &start)))?;
     // An estimate may differ between the images of a state.
     let kept =
         if successors.classes.is_merging() { Guarantee::Admissible } else { Guarantee::Consistent };
     let mut tree = Tree {
         monitor: search,
         guarantee: heuristic.guarantee().weaker(kept),
-        scale: heuristic.scale(),
-        counts_moves: plan.is_informed && heuristic.distance_to_go(puzzle, &start).is_some(),
-        has_rivals: space.rivals.is_some(),
+        scale: heuristic.properties().scale,
+        counts_moves: options.is_informed && heuristic.distance_to_go(puzzle, &start).is_some(),
+        has_dominance: space.dominance.is_some(),
         can_share: puzzle.resources().is_none()
             && !space.states.is_small()
             && !search.is_under_lock(),
-        ledger,
-        expand: &mut |ledger, parents| {
-            let is_goal = space.expand(ledger, parents, &mut families, &mut children)?;
+        table,
+        expand: &mut |table, parents| {
+            let is_goal = space.expand(table, parents, &mut expanding, &mut children)?;
             if !space.unrated.is_empty() {
-                space.open_unrated(ledger)?;
+                space.open_unrated(table)?;
             }
             Ok(is_goal)
         },
     };
     let result = engine(&mut tree);
-    let Ledger { costs, marks, is_cut, reopened, shared, lease, .. } = { tree }.ledger;
+    let NodeTable { costs, marks, is_cut, reopened, shared, lease, .. } = { tree }.table;
     search.count_reopened(reopened);
     if puzzle.resources().is_some() || shared.is_empty() {
         return result;
@@ -99,62 +100,62 @@ struct Space<'a, P: Puzzle, K: Packing<P::State>, R: Resources<P::State>> {
     is_admissible: bool,
     states: RankedSet<'a, P::State, K>,
     trail: Trail<P::Action>,
-    rivals: Option<Rivals<'a, P, R>>,
+    dominance: Option<ResourceDominance<'a, P, R>>,
     /// The numbers of the children of a batch that await their estimates.
     unrated: Vec<u32>,
 }
 
 /// A family, the number of its moves, and how many of its children are still to be looked up.
-type Counted<P> = (Family<P>, u64, usize);
+type Counted<P> = (SearchNode<P>, u64, usize);
 
 impl<'a, P: Puzzle, K: Packing<P::State>, R: Resources<P::State>> Space<'a, P, K, R> {
     /// All children are generated before any is looked up, so that the lookups wait for memory together.
     fn expand(
         &mut self,
-        ledger: &mut Ledger,
+        table: &mut NodeTable,
         parents: &[Parent],
-        families: &mut Vec<Counted<P>>,
+        expanding: &mut Vec<Counted<P>>,
         children: &mut Vec<Child<P, K>>,
     ) -> Result<bool, Stop> {
-        if self.states.is_direct() && self.rivals().is_none() {
-            return self.expand_directly(ledger, parents);
+        if self.states.is_direct() && self.dominance().is_none() {
+            return self.expand_directly(table, parents);
         }
-        families.clear();
+        expanding.clear();
         children.clear();
         // In a loop of their own, these reads wait for memory together too.
-        families.extend(parents.iter().map(|&parent| (self.family(ledger, parent), 0, 0)));
+        expanding.extend(parents.iter().map(|&parent| (self.node(table, parent), 0, 0)));
         if let Some((goal, ..)) =
-            families.iter().find(|it| self.search.puzzle().is_goal(&it.0.state))
+            expanding.iter().find(|it| self.search.puzzle().is_goal(&it.0.state))
         {
-            self.report(ledger, goal.number);
+            self.report(table, goal.number);
             return Ok(true);
         }
-        if let Some(rivals) = self.rivals() {
-            for place in (0..families.len()).rev() {
-                let Family { state, cost, number, estimate, .. } = &families[place].0;
-                if !rivals.admits(state, *cost, (*number, *estimate))? {
-                    families.remove(place);
+        if let Some(dominance) = self.dominance() {
+            for place in (0..expanding.len()).rev() {
+                let SearchNode { state, cost, number, estimate, .. } = &expanding[place].0;
+                if !dominance.admits(state, *cost, (*number, *estimate))? {
+                    expanding.remove(place);
                 }
             }
         }
-        for (family, generated, count) in families.iter_mut() {
+        for (node, generated, count) in expanding.iter_mut() {
             let before = children.len();
             *generated = self.successors.generate(
-                family,
+                node,
                 #[inline(always)]
-                |child| ledger.lease.push(children, child),
+                |child| table.lease.push(children, child),
             )?;
             *count = children.len() - before;
         }
         self.states.prefetch(children.iter().map(|child| &child.packed), |number| {
-            prefetch(&ledger.costs[number])
+            prefetch(&table.costs[number])
         });
         let mut waiting = children.drain(..);
-        for &(ref family, generated, count) in &*families {
-            ledger.count_expansion(family.number)?;
-            ledger.meter.generate(generated);
+        for &(ref node, generated, count) in &*expanding {
+            table.count_expansion(node.number)?;
+            table.meter.generate(generated);
             for child in waiting.by_ref().take(count) {
-                self.reach(ledger, family, child)?;
+                self.reach(table, node, child)?;
             }
         }
         Ok(false)
@@ -162,86 +163,86 @@ impl<'a, P: Puzzle, K: Packing<P::State>, R: Resources<P::State>> Space<'a, P, K
 
     /// Where a lookup is one read, waiting for others costs more than it gains.
     #[inline(always)]
-    fn expand_directly(&mut self, ledger: &mut Ledger, parents: &[Parent]) -> Result<bool, Stop> {
+    fn expand_directly(&mut self, table: &mut NodeTable, parents: &[Parent]) -> Result<bool, Stop> {
         for &parent in parents {
-            let family = self.family(ledger, parent);
-            if self.search.puzzle().is_goal(&family.state) {
-                self.report(ledger, family.number);
+            let node = self.node(table, parent);
+            if self.search.puzzle().is_goal(&node.state) {
+                self.report(table, node.number);
                 return Ok(true);
             }
-            ledger.count_expansion(family.number)?;
+            table.count_expansion(node.number)?;
             let generated = self.successors.generate(
-                &family,
+                &node,
                 #[inline(always)]
-                |child| self.reach(ledger, &family, child),
+                |child| self.reach(table, &node, child),
             )?;
-            ledger.meter.generate(generated);
+            table.meter.generate(generated);
         }
         Ok(false)
     }
 
     #[inline(always)]
-    fn family(&self, ledger: &Ledger, (number, estimate): Parent) -> Family<P> {
+    fn node(&self, table: &NodeTable, (number, estimate): Parent) -> SearchNode<P> {
         let (state, last) = (self.states.get(number), self.trail.last_action(number));
-        let cost = ledger.costs[number as usize];
-        Family { number, state, last, cost, estimate }
+        let cost = table.costs[number as usize];
+        SearchNode { number, state, last, cost, estimate }
     }
 
     /// Asking the puzzle first leaves no code for rivals where it has no resources.
     #[inline(always)]
-    fn rivals(&mut self) -> Option<&mut Rivals<'a, P, R>> {
-        self.search.puzzle().resources().and(self.rivals.as_mut())
+    fn dominance(&mut self) -> Option<&mut ResourceDominance<'a, P, R>> {
+        self.search.puzzle().resources().and(self.dominance.as_mut())
     }
 
     /// Records the path to `child`, and opens it, if it is the first or a cheaper one.
     #[inline(always)]
     fn reach(
         &mut self,
-        ledger: &mut Ledger,
-        parent: &Family<P>,
+        table: &mut NodeTable,
+        parent: &SearchNode<P>,
         child: Child<P, K>,
     ) -> Result<(), Stop> {
         let (puzzle, Child { state, packed, action, cost }) = (self.search.puzzle(), child);
-        if let Some(rivals) = self.rivals() {
-            let returning = rivals.after_move((&parent.state, parent.cost), (&state, cost));
-            let is_beaten = rivals.is_beaten(&state, cost);
-            returning.into_iter().try_for_each(|node| self.open_again(ledger, node))?;
+        if let Some(dominance) = self.dominance() {
+            let returning = dominance.after_move((&parent.state, parent.cost), (&state, cost));
+            let is_beaten = dominance.is_beaten(&state, cost);
+            returning.into_iter().try_for_each(|node| self.open_again(table, node))?;
             if is_beaten {
                 return Ok(());
             }
         }
         let (number, is_new) = self.states.insert(packed)?;
         if is_new {
-            ledger.lease.push(&mut ledger.costs, cost)?;
-            ledger.lease.push(&mut ledger.marks, 0)?;
+            table.lease.push(&mut table.costs, cost)?;
+            table.lease.push(&mut table.marks, 0)?;
             self.trail.push(parent.number, action)?;
         } else {
-            let known = &mut ledger.costs[number as usize];
-            if cost >= *known || !(ledger.plan.keeps_cheaper || *known == INFINITE) {
+            let known = &mut table.costs[number as usize];
+            if cost >= *known || !(table.options.keeps_cheaper || *known == INFINITE) {
                 return Ok(());
             }
             *known = cost;
             self.trail.redirect(number, parent.number, action);
         }
-        if ledger.plan.is_anytime && puzzle.is_goal(&state) {
-            self.report(ledger, number);
+        if table.options.is_anytime && puzzle.is_goal(&state) {
+            self.report(table, number);
             return Ok(());
         }
-        if ledger.plan.batch > 1 {
-            return ledger.lease.push(&mut self.unrated, number);
+        if table.options.batch > 1 {
+            return table.lease.push(&mut self.unrated, number);
         }
-        ledger.meter.poll_if_slow::<P::State>()?;
+        table.meter.poll_if_slow::<P::State>()?;
         let estimate = self.successors.estimate(parent, action, &state);
-        self.open_child(ledger, &state, cost, (number, estimate))
+        self.open_child(table, &state, cost, (number, estimate))
     }
 
     #[inline(never)]
-    fn open_unrated(&mut self, ledger: &mut Ledger) -> Result<(), Stop> {
+    fn open_unrated(&mut self, table: &mut NodeTable) -> Result<(), Stop> {
         let (mut numbers, heuristic) =
             (std::mem::take(&mut self.unrated), self.successors.heuristic);
         numbers.sort_unstable();
         numbers.dedup();
-        for numbers in numbers.chunks(heuristic.batch_size().max(1)) {
+        for numbers in numbers.chunks(heuristic.properties().batch_size) {
             self.search.poll()?;
             let states = Vec::from_iter(numbers.iter().map(|&number| self.states.get(number)));
             let mut estimates = vec![0; states.len()];
@@ -251,7 +252,7 @@ impl<'a, P: Puzzle, K: Packing<P::State>, R: Resources<P::State>> Space<'a, P, K
                 &mut estimates,
             );
             for ((state, &number), estimate) in states.iter().zip(numbers).zip(estimates) {
-                self.open_child(ledger, state, ledger.costs[number as usize], (number, estimate))?;
+                self.open_child(table, state, table.costs[number as usize], (number, estimate))?;
             }
         }
         numbers.clear();
@@ -262,15 +263,15 @@ impl<'a, P: Puzzle, K: Packing<P::State>, R: Resources<P::State>> Space<'a, P, K
     #[inline(always)]
     fn open_child(
         &mut self,
-        ledger: &mut Ledger,
+        table: &mut NodeTable,
         state: &P::State,
         cost: Cost,
         node: Parent,
     ) -> Result<(), Stop> {
-        if self.open(ledger, state, cost, node)?
-            && let Some(rivals) = self.rivals()
+        if self.open(table, state, cost, node)?
+            && let Some(dominance) = self.dominance()
         {
-            rivals.open(state, cost, node.0)?;
+            dominance.open(state, cost, node.0)?;
         }
         Ok(())
     }
@@ -279,13 +280,13 @@ impl<'a, P: Puzzle, K: Packing<P::State>, R: Resources<P::State>> Space<'a, P, K
     #[inline(always)]
     fn open(
         &self,
-        ledger: &mut Ledger,
+        table: &mut NodeTable,
         state: &P::State,
         cost: Cost,
         (number, estimate): Parent,
     ) -> Result<bool, Stop> {
         let (search, puzzle, is_informed) =
-            (self.search, self.search.puzzle(), ledger.plan.is_informed);
+            (self.search, self.search.puzzle(), table.options.is_informed);
         let least = match estimate {
             _ if is_informed && !self.is_admissible => search.bound().estimate(puzzle, state),
             // An engine that proves nothing may trust its heuristic's dead ends.
@@ -298,7 +299,7 @@ impl<'a, P: Puzzle, K: Packing<P::State>, R: Resources<P::State>> Space<'a, P, K
         }
         let bound = search.add(cost, least);
         if bound >= search.ceiling() {
-            ledger.is_cut = true;
+            table.is_cut = true;
             return Ok(false);
         }
         let distance = if is_informed {
@@ -306,19 +307,19 @@ impl<'a, P: Puzzle, K: Packing<P::State>, R: Resources<P::State>> Space<'a, P, K
         } else {
             0
         };
-        ledger.open(Node { number, cost, estimate, bound, distance }).map(|()| true)
+        table.open(Node { number, cost, estimate, bound, distance }).map(|()| true)
     }
 
     #[cold]
-    fn open_again(&self, ledger: &mut Ledger, node: Parent) -> Result<(), Stop> {
-        let (state, cost) = (self.states.get(node.0), ledger.costs[node.0 as usize]);
-        self.open(ledger, &state, cost, node).map(drop)
+    fn open_again(&self, table: &mut NodeTable, node: Parent) -> Result<(), Stop> {
+        let (state, cost) = (self.states.get(node.0), table.costs[node.0 as usize]);
+        self.open(table, &state, cost, node).map(drop)
     }
 
     #[cold]
-    fn report(&self, ledger: &mut Ledger, goal: u32) {
-        ledger.meter.flush();
-        ledger.is_cut = true;
+    fn report(&self, table: &mut NodeTable, goal: u32) {
+        table.meter.flush();
+        table.is_cut = true;
         self.successors.report(self.trail.path(goal));
     }
 }

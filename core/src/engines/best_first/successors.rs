@@ -7,7 +7,7 @@ use crate::{
 };
 
 /// A node that is being expanded.
-pub(super) struct Family<P: Puzzle> {
+pub(super) struct SearchNode<P: Puzzle> {
     pub(super) number: u32,
     pub(super) state: P::State,
     pub(super) last: Option<P::Action>,
@@ -29,7 +29,7 @@ pub(super) struct Successors<'a, P: Puzzle, K> {
     pub(super) classes: Classes<'a, P>,
     /// Whether only cheapest paths matter.
     pub(super) is_exact: bool,
-    pub(super) has_rivals: bool,
+    pub(super) has_dominance: bool,
 }
 
 impl<P: Puzzle, K: Packing<P::State>> Successors<'_, P, K> {
@@ -37,17 +37,17 @@ impl<P: Puzzle, K: Packing<P::State>> Successors<'_, P, K> {
     #[inline(always)]
     pub(super) fn generate(
         &self,
-        &Family { state: ref parent, last, cost, .. }: &Family<P>,
+        &SearchNode { state: ref parent, last, cost, .. }: &SearchNode<P>,
         mut visit: impl FnMut(Child<P, K>) -> Result<(), Stop>,
     ) -> Result<u64, Stop> {
         let (search, puzzle) = (self.search, self.search.puzzle());
-        let has_rivals = puzzle.resources().is_some() && self.has_rivals;
+        let has_dominance = puzzle.resources().is_some() && self.has_dominance;
         // A representative's moves are not those of the state that the last move led to, and
         // forced moves that are free could lead round from one image to another.
         // Nor is a cycle safe to cut where its other states may be dropped for rivals.
-        let is_plain = self.classes.is_merging() || has_rivals && !has_no_cycles(puzzle, parent);
+        let is_plain = self.classes.is_merging() || has_dominance && !has_no_cycles(puzzle, parent);
         let filter = if is_plain { MoveFilter::NONE } else { search.moves_after(last) };
-        let cuts_detours = self.is_exact && !is_plain && !has_rivals && search.pruning().swaps;
+        let cuts_detours = self.is_exact && !is_plain && !has_dominance && search.pruning().swaps;
         let mut generated = 0;
         filter.try_among(
             puzzle,
@@ -70,7 +70,12 @@ impl<P: Puzzle, K: Packing<P::State>> Successors<'_, P, K> {
     }
 
     #[inline(always)]
-    pub(super) fn estimate(&self, parent: &Family<P>, action: P::Action, child: &P::State) -> Cost {
+    pub(super) fn estimate(
+        &self,
+        parent: &SearchNode<P>,
+        action: P::Action,
+        child: &P::State,
+    ) -> Cost {
         let puzzle = self.search.puzzle();
         match self.classes.is_merging() {
             true => self.heuristic.estimate(puzzle, child),

@@ -16,7 +16,7 @@ use crate::{
 
 /// The move into a state, and the state before it if the two may be swapped. Unlike a
 /// [`MoveFilter`], this is passed in registers.
-pub(super) struct Way<'s, P: Puzzle> {
+pub(super) struct LastMove<'s, P: Puzzle> {
     last: Option<P::Action>,
     previous: Option<&'s P::State>,
 }
@@ -31,7 +31,7 @@ pub(super) type Descend<'a, P> = dyn Fn(
         Cost,
         Cost,
         Option<<P as Puzzle>::Action>,
-        Way<P>,
+        LastMove<P>,
     ) -> Result<(), Ended>
     + Sync
     + 'a;
@@ -78,7 +78,7 @@ impl<'a, 's, P: Puzzle> Dive<'a, 's, P> {
         estimate: Cost,
         budget: Cost,
         undo: Option<P::Action>,
-        way: Way<P>,
+        came_by: LastMove<P>,
     ) -> Result<(), Ended> {
         let puzzle = self.puzzle;
         if (estimate == 0 || !heuristic.guarantee().is_admissible()) && puzzle.is_goal(state) {
@@ -86,7 +86,7 @@ impl<'a, 's, P: Puzzle> Dive<'a, 's, P> {
         }
         self.count_expansion()?;
         let mut child = self.spares.take(state).or_else(|stop| self.stop(stop))?;
-        self.filter(&way).with_undo(undo).try_for_each(
+        self.filter(&came_by).with_undo(undo).try_for_each(
             puzzle,
             state,
             #[inline(always)]
@@ -104,19 +104,20 @@ impl<'a, 's, P: Puzzle> Dive<'a, 's, P> {
                 }
                 self.meter.poll_if_slow::<P::State>().or_else(|stop| self.stop(stop))?;
                 let estimate = heuristic.update(puzzle, state, estimate, action, next);
-                let cost = cost.saturating_mul(heuristic.scale());
+                let cost = cost.saturating_mul(heuristic.properties().scale);
                 let Some(left) = self.budget_after(budget, cost, estimate) else {
                     return Ok(());
                 };
                 if let Some(small) = small {
                     child = small;
                 }
-                let way = Way { last: Some(action), previous: (!is_forced).then_some(state) };
+                let came_by =
+                    LastMove { last: Some(action), previous: (!is_forced).then_some(state) };
                 if std::ptr::from_ref(&child).addr() > self.plain_floor {
                     let undo = puzzle.undo(action).filter(|_| self.pruning.undo);
-                    self.descend(heuristic, &child, estimate, left, undo, way)
+                    self.descend(heuristic, &child, estimate, left, undo, came_by)
                 } else {
-                    self.descend_with_checks(&child, estimate, left, way)
+                    self.descend_with_checks(&child, estimate, left, came_by)
                 }
                 .inspect_err(|_| self.note_move(action))
             },
@@ -156,8 +157,8 @@ impl<'a, 's, P: Puzzle> Dive<'a, 's, P> {
             child.clone_from(state);
             puzzle.apply(&mut child, action);
             self.sequence = sequence;
-            let way = Way { last: Some(action), previous: (!is_forced).then_some(state) };
-            self.descend_with_checks(&child, estimate, budget, way)
+            let came_by = LastMove { last: Some(action), previous: (!is_forced).then_some(state) };
+            self.descend_with_checks(&child, estimate, budget, came_by)
                 .inspect_err(|_| self.note_move(action))?;
         }
         self.spares.give_back(child);
@@ -166,8 +167,8 @@ impl<'a, 's, P: Puzzle> Dive<'a, 's, P> {
     }
 
     #[inline(always)]
-    fn filter<'w>(&self, way: &Way<'w, P>) -> MoveFilter<'w, P> {
-        MoveFilter::after(self.puzzle, self.pruning, way.last).with_swaps(way.previous)
+    fn filter<'w>(&self, came_by: &LastMove<'w, P>) -> MoveFilter<'w, P> {
+        MoveFilter::after(self.puzzle, self.pruning, came_by.last).with_swaps(came_by.previous)
     }
 
     #[inline(always)]
@@ -188,7 +189,7 @@ impl<'a, 's, P: Puzzle> Dive<'a, 's, P> {
         // An admissible estimate within the threshold keeps the cost limit by itself.
         let keeps_limit = heuristic.guarantee().is_admissible() || search.ceiling() == INFINITE;
         let sequences = setting.sequences.as_ref();
-        let lists = sequences.is_some() || heuristic.prefers_batches();
+        let lists = sequences.is_some() || heuristic.properties().prefers_batches;
         let mut dive = Dive {
             setting,
             puzzle,
@@ -214,7 +215,7 @@ impl<'a, 's, P: Puzzle> Dive<'a, 's, P> {
             start,
             estimate,
             threshold,
-            Way { last: None, previous: None },
+            LastMove { last: None, previous: None },
         ) {
             Ok(()) => Ok(Descent::Exhausted {
                 excess: dive.least_excess,
@@ -260,23 +261,23 @@ impl<'a, 's, P: Puzzle> Dive<'a, 's, P> {
         state: &P::State,
         estimate: Cost,
         budget: Cost,
-        way: Way<P>,
+        came_by: LastMove<P>,
     ) -> Result<(), Ended> {
         let depth = self.checked_depth;
         let cost = (self.threshold - budget) / self.setting.scale.max(1);
         if cost >= self.setting.search.ceiling() {
             return Ok(());
         }
-        let way = match self.repeats.enter(state, depth, cost) {
+        let came_by = match self.repeats.enter(state, depth, cost) {
             Ok(Visit::Skip) => return Ok(()),
-            Ok(Visit::AsPath) => way,
-            Ok(Visit::AsState) => Way { previous: None, ..way },
+            Ok(Visit::AsPath) => came_by,
+            Ok(Visit::AsState) => LastMove { previous: None, ..came_by },
             Err(stop) => return self.stop(stop),
         };
         if let Some(budgeted) = &mut self.budgeted {
             let is_bound = self.setting.guarantee.is_admissible();
             let total = self.threshold - budget + estimate;
-            let visit = (total, depth, way.last);
+            let visit = (total, depth, came_by.last);
             match budgeted.enter(self.setting.search, state, is_bound, visit, &mut self.meter) {
                 Ok(true) => {}
                 Ok(false) => return Ok(()),
@@ -287,12 +288,12 @@ impl<'a, 's, P: Puzzle> Dive<'a, 's, P> {
             let (floor, is_plain) =
                 (self.plain_floor, self.is_plain && depth >= self.share.depth());
             self.checked_depth = depth + 1;
-            let undo = self.pruning.undo_of(self.puzzle, way.last);
+            let undo = self.pruning.undo_of(self.puzzle, came_by.last);
             self.with_stack(depth, |dive| {
                 dive.plain_floor = if is_plain { dive.stack.half_way() } else { usize::MAX };
                 match dive.listed {
-                    None => (dive.setting.descend)(dive, state, estimate, budget, undo, way),
-                    Some(_) => dive.descend_listed(state, estimate, budget, dive.filter(&way)),
+                    None => (dive.setting.descend)(dive, state, estimate, budget, undo, came_by),
+                    Some(_) => dive.descend_listed(state, estimate, budget, dive.filter(&came_by)),
                 }
             })?;
             (self.plain_floor, self.checked_depth) = (floor, depth);

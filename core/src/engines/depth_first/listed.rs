@@ -41,7 +41,7 @@ impl<'a, P: Puzzle> Listed<'a, P> {
         heuristic: &'a dyn Heuristic<P>,
         sequences: Option<&'a Sequences<P::Action>>,
     ) -> Self {
-        let estimates = vec![0; heuristic.batch_size().clamp(1, Self::MAX_BATCH)];
+        let estimates = vec![0; heuristic.properties().batch_size.clamp(1, Self::MAX_BATCH)];
         let (children, states, lease) = (Vec::new(), Vec::new(), search.lease());
         Self { search, heuristic, sequences, children, states, estimates, lease }
     }

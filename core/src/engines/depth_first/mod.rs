@@ -78,8 +78,8 @@ pub(super) fn deepen<P: Puzzle, H: Heuristic<P>>(
     table: usize,
     schedule: fn(&mut Passes) -> Result<(), Stop>,
 ) -> Result<(), Stop> {
-    let descend: &Descend<P> = &|dive, state, estimate, budget, undo, way| {
-        dive.descend(heuristic, state, estimate, budget, undo, way)
+    let descend: &Descend<P> = &|dive, state, estimate, budget, undo, came_by| {
+        dive.descend(heuristic, state, estimate, budget, undo, came_by)
     };
     run(DepthFirst::new(search, heuristic, descend, table), schedule)
 }
@@ -163,7 +163,7 @@ impl<'a, P: Puzzle> DepthFirst<'a, P> {
             search,
             heuristic,
             guarantee: heuristic.guarantee(),
-            scale: heuristic.scale(),
+            scale: heuristic.properties().scale,
             descend,
             cycles,
             table,

@@ -67,7 +67,7 @@ impl<P: Puzzle> Expansion<'_, P> {
             #[inline(always)]
             || {
                 let (search, puzzle) = (self.search, self.search.puzzle());
-                let batch_size = search.bound().batch_size().max(1);
+                let batch_size = search.bound().properties().batch_size;
                 let mut meter = search.meter();
                 // Small layers would spend a twentieth of their time on growing the vector.
                 let Layer { nodes, lease } = &mut successors.candidates;

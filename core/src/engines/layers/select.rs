@@ -164,7 +164,7 @@ impl<'a, P: Puzzle> Candidates<'a, P> {
     pub(super) fn remove_refuted(&mut self, ceiling: Cost) -> Result<(), Stop> {
         let (search, mut lease) = (self.search, self.search.lease());
         let mut is_kept = lease.filled(false, self.nodes.len())?;
-        let size = search.bound().batch_size().max(1);
+        let size = search.bound().properties().batch_size;
         let tasks = self.nodes.chunks(size).zip(is_kept.chunks_mut(size));
         search.cores().for_each(tasks, |(nodes, marks)| {
             let states: SmallVec<[_; 256]> = nodes.iter().map(|node| &node.state).collect();
@@ -206,7 +206,7 @@ impl<'a, P: Puzzle> Candidates<'a, P> {
     ) -> Result<Vec<(Cost, u32)>, Stop> {
         let search = self.search;
         let mut ranked: Vec<(Cost, u32)> = lease.filled((0, 0), self.nodes.len())?;
-        let (batch_size, scale) = (ranking.batch_size().max(1), ranking.scale());
+        let (batch_size, scale) = (ranking.properties().batch_size, ranking.properties().scale);
         let size = task_size::<P>().next_multiple_of(batch_size);
         let tasks = self.nodes.chunks(size).zip(ranked.chunks_mut(size)).enumerate();
         search.cores().for_each(tasks, |(task, (nodes, ranked))| {

@@ -143,7 +143,7 @@ impl<'a, P: Puzzle, K: Packing<P::State>> Sweep<'a, P, K> {
             self.history.give_up_proof();
         }
         // A small layer does not repay a dear test.
-        let is_large = candidates.nodes.len() / 2 >= search.bound().batch_size();
+        let is_large = candidates.nodes.len() / 2 >= search.bound().properties().batch_size;
         if self.width.is_none() && ceiling != INFINITE && is_large {
             candidates.remove_refuted(ceiling)?;
         }

@@ -1,14 +1,14 @@
 //! The layers that lie ahead, in a search that is layered by progress.
 
 use super::{Layer, poll_now_and_then, select::Candidates};
-use crate::{Cost, Heuristic, INFINITE, Puzzle, Search, State, Stop, store::Shelves};
+use crate::{Cost, Heuristic, INFINITE, Puzzle, Search, State, Stop, store::Buckets};
 
 /// A move may skip many layers, so each layer gathers its candidates until its turn comes.
 pub(super) struct Waiting<'a, P: Puzzle> {
     search: &'a Search<'a, P>,
     ranking: &'a dyn Heuristic<P>,
     width: Option<usize>,
-    buckets: Shelves<Bucket<P>>,
+    buckets: Buckets<Bucket<P>>,
     /// The progress of the layer that is being expanded.
     reached: u64,
 }
@@ -33,7 +33,7 @@ impl<'a, P: Puzzle> Waiting<'a, P> {
         width: Option<usize>,
     ) -> Option<Self> {
         let reached = search.puzzle().progress(&search.puzzle().start())?;
-        Some(Self { search, ranking, width, buckets: Shelves::new(), reached })
+        Some(Self { search, ranking, width, buckets: Buckets::new(), reached })
     }
 
     pub(super) fn is_empty(&self) -> bool {

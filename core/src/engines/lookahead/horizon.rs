@@ -40,7 +40,7 @@ impl<'a, P: Puzzle> Horizon<'a, P> {
             pending: Vec::new(),
             path: Vec::new(),
             leaves: Vec::new(),
-            batch_size: ranking.batch_size().max(1),
+            batch_size: ranking.properties().batch_size,
             best_rank: INFINITE,
             best_move: None,
             goal_cost: INFINITE,
@@ -117,7 +117,7 @@ impl<'a, P: Puzzle> Horizon<'a, P> {
         let mut estimates: SmallVec<[Cost; 256]> = smallvec::smallvec![0; states.len()];
         self.ranking.estimate_batch(self.search.puzzle(), &states, &mut estimates);
         drop(states);
-        let scale = self.ranking.scale();
+        let scale = self.ranking.properties().scale;
         for ((_, cost, first_move), estimate) in self.leaves.drain(..).zip(estimates) {
             let rank = cost.saturating_mul(scale).saturating_add(estimate);
             if rank < self.best_rank {

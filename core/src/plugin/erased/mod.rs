@@ -7,13 +7,13 @@ mod attempts;
 mod check;
 mod compiled;
 mod puzzle;
+mod solution_value;
 mod strategy;
-mod worth;
 
 pub(super) use check::Solution;
 pub use check::{CheckError, Contenders};
 pub use compiled::Compiled;
 pub(super) use compiled::{BuildFn, SearchFn, downcast};
 pub use puzzle::{Analysed, Answer, AnyPuzzle, ErasedPuzzle, Frame, Labelled, LabelledGraph};
+pub use solution_value::SolutionValue;
 pub use strategy::{AnyHeuristicSpec, SolveError, Strategy};
-pub use worth::Worth;

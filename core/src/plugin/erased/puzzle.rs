@@ -3,7 +3,7 @@
 use rand::seq::IteratorRandom;
 
 use super::{
-    Worth,
+    SolutionValue,
     check::{CheckError, Contenders, Solution, check},
     strategy::{SolveError, Strategy},
 };
@@ -30,7 +30,7 @@ pub struct Analysed {
     /// Each solution as one line.
     pub listed: Vec<String>,
     /// Each move's name, and the cost and worth of the best solution that begins with it.
-    pub first_moves: Vec<(String, Option<(Cost, Worth)>)>,
+    pub first_moves: Vec<(String, Option<(Cost, SolutionValue)>)>,
 }
 
 /// One state of a solution.
@@ -102,10 +102,10 @@ pub trait ErasedPuzzle: Send + Sync {
     fn scrambled(&self, is_from_goal: bool, moves: u64, rng: &mut Rng) -> Option<String>;
 
     /// What a solution of this cost is worth.
-    fn worth(&self, cost: Cost) -> Worth;
+    fn solution_value(&self, cost: Cost) -> SolutionValue;
 
     /// The cost and the worth of the answer in `line`, or why it is no solution.
-    fn verify(&self, line: &str) -> Result<(Cost, Worth), String>;
+    fn verify(&self, line: &str) -> Result<(Cost, SolutionValue), String>;
 
     /// Whether `line` reads as moves, be they a solution or not.
     fn can_read(&self, line: &str) -> bool;
@@ -168,7 +168,7 @@ impl<P: Notation + 'static> ErasedPuzzle for Typed<P> {
             strategy.analyse(puzzle, setup, questions)?;
         let first_moves = first_moves.into_iter().map(|first| {
             let name = puzzle.move_names(&[first.action]).join(" ");
-            (name, first.cost.map(|cost| (cost, self.worth(cost))))
+            (name, first.cost.map(|cost| (cost, self.solution_value(cost))))
         });
         let listed = listed.iter().map(|actions| puzzle.write_answer(actions)).collect();
         Ok(Analysed {
@@ -199,18 +199,18 @@ impl<P: Notation + 'static> ErasedPuzzle for Typed<P> {
         puzzle.write_start(&state)
     }
 
-    fn worth(&self, cost: Cost) -> Worth {
+    fn solution_value(&self, cost: Cost) -> SolutionValue {
         let valuation = Valuation::of(&self.puzzle, &self.puzzle.start());
-        Worth::new(cost, valuation.value(cost), valuation.maximises())
+        SolutionValue::new(cost, valuation.value(cost), valuation.maximises())
     }
 
-    fn verify(&self, line: &str) -> Result<(Cost, Worth), String> {
+    fn verify(&self, line: &str) -> Result<(Cost, SolutionValue), String> {
         let (puzzle, actions) = (&self.puzzle, self.puzzle.read_answer(line)?);
         let cost = replay(puzzle, &actions, |state, action| puzzle.allows(state, action))
             .map_err(|fault| fault.to_string())?;
         let valuation = Valuation::of(puzzle, &puzzle.start());
         let value = valuation.total(puzzle, &actions)?.map(|total| total.value());
-        Ok((cost, Worth::new(cost, value, valuation.maximises())))
+        Ok((cost, SolutionValue::new(cost, value, valuation.maximises())))
     }
 
     fn can_read(&self, line: &str) -> bool {

@@ -3,8 +3,8 @@
 use std::{collections::BTreeSet, sync::OnceLock};
 
 use statewalk_core::{
-    Backward, Cost, Dominance, Guarantee, Heuristic, Objective, Packing, Pieces, Puzzle, Resources,
-    Solvability, Symmetry,
+    Backward, Cost, Dominance, Guarantee, Heuristic, Objective, Packing, Pieces, Properties,
+    Puzzle, Resources, Solvability, Symmetry,
 };
 
 use super::tokens::Tokens;
@@ -364,12 +364,11 @@ impl Heuristic<Tabular> for Estimates {
         }
     }
 
-    fn batch_size(&self) -> usize {
-        self.batch_size
-    }
-
-    fn prefers_batches(&self) -> bool {
-        self.prefers_batches
+    fn properties(&self) -> Properties {
+        Properties::default()
+            .with_scale(self.scale)
+            .with_batch_size(self.batch_size)
+            .with_batches_preferred(self.prefers_batches)
     }
 
     fn toward_start(&self, _: &Tabular) -> Option<Box<dyn Heuristic<Tabular>>> {
@@ -378,9 +377,5 @@ impl Heuristic<Tabular> for Estimates {
 
     fn distance_to_go(&self, _: &Tabular, &state: &usize) -> Option<u64> {
         self.moves.get(state).copied()
-    }
-
-    fn scale(&self) -> Cost {
-        self.scale
     }
 }

@@ -9,7 +9,7 @@ mod waves;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use statewalk_core::{
-    Cost, Guarantee, Heuristic,
+    Cost, Guarantee, Heuristic, Properties,
     simd::{Lanes, vectorized},
 };
 
@@ -106,19 +106,17 @@ impl<const W: usize> Heuristic<FloodIt<W>> for Estimate {
         }
     }
 
-    fn batch_size(&self) -> usize {
-        if matches!(self.0, Formula::Sum { .. }) { 32 } else { Lanes::COUNT }
+    fn properties(&self) -> Properties {
+        let sliced = Properties::default().with_batch_size(Lanes::COUNT);
+        match self.0 {
+            Formula::Bound => sliced,
+            Formula::Ranking { weight } => sliced.with_scale(weight),
+            Formula::Sum { scale, .. } => Properties::default().with_scale(scale),
+        }
     }
 
     fn guarantee(&self) -> Guarantee {
         if matches!(self.0, Formula::Bound) { Guarantee::Consistent } else { Guarantee::None }
-    }
-
-    fn scale(&self) -> Cost {
-        match self.0 {
-            Formula::Bound => 1,
-            Formula::Ranking { weight: scale } | Formula::Sum { scale, .. } => scale,
-        }
     }
 }
 

@@ -9,7 +9,7 @@ use std::sync::{Arc, LazyLock};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use statewalk_core::{
-    Cost, Heuristic, Objective, Puzzle,
+    Cost, Heuristic, Objective, Properties, Puzzle,
     plugin::{HeuristicSpec, Setup, SetupError},
     simd::vectorized,
 };
@@ -91,8 +91,8 @@ impl<const W: usize, const PLANES: usize> Heuristic<SameGame<W, PLANES>> for Ran
         );
     }
 
-    fn batch_size(&self) -> usize {
-        256
+    fn properties(&self) -> Properties {
+        Properties::default().with_scale(Self::SCALE).with_batch_size(256)
     }
 
     /// The lowest rows change last, so what is stuck there decides a game long before it ends.
@@ -103,9 +103,5 @@ impl<const W: usize, const PLANES: usize> Heuristic<SameGame<W, PLANES>> for Ran
         };
         (self.niche_rows > 0)
             .then(|| position.planes.into_iter().flat_map(|plane| (plane & rows).0).fold(0, hash))
-    }
-
-    fn scale(&self) -> Cost {
-        Self::SCALE
     }
 }

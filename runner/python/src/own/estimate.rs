@@ -2,7 +2,7 @@
 
 use pyo3::{exceptions::PyValueError, prelude::*, types::PyList};
 use statewalk::{
-    Cost, Guarantee, Heuristic, Puzzle,
+    Cost, Guarantee, Heuristic, Properties, Puzzle,
     derived::Max,
     plugin::host::{estimate_of, scale_of},
 };
@@ -89,19 +89,14 @@ impl Heuristic<Rules> for Estimate {
         });
     }
 
-    fn batch_size(&self) -> usize {
-        if self.is_batched { 4096 } else { 32 }
-    }
-
-    fn prefers_batches(&self) -> bool {
-        self.is_batched
+    fn properties(&self) -> Properties {
+        Properties::default()
+            .with_scale(self.scale)
+            .with_batch_size(if self.is_batched { 4096 } else { 32 })
+            .with_batches_preferred(self.is_batched)
     }
 
     fn guarantee(&self) -> Guarantee {
         self.guarantee
-    }
-
-    fn scale(&self) -> Cost {
-        self.scale
     }
 }

@@ -68,7 +68,8 @@ impl Look {
 impl Film {
     /// Draws the start, and the state after each move of the record's answer; or the one picture of it all.
     pub(crate) fn shoot(puzzle: &dyn ErasedPuzzle, record: &Record) -> Result<Self, String> {
-        let cost = record.worth().map(|it| format!(", {} {it}", it.noun())).unwrap_or_default();
+        let cost =
+            record.solution_value().map(|it| format!(", {} {it}", it.noun())).unwrap_or_default();
         let title = printable(&format!("{}: {}{cost}", record.instance, record.status));
         let (moves, looks) = (record.moves.as_ref().map_or(0, Vec::len), vec![Look::default()]);
         let film = Self { title, moves, rows: 1, columns: 0, looks, changes: Vec::new() };

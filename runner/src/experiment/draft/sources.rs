@@ -9,7 +9,7 @@ use std::{
 use serde_json::Number;
 use statewalk_core::{
     Cost,
-    plugin::host::Worth,
+    plugin::host::SolutionValue,
     plugin::{Files, host::Instance},
 };
 use statewalk_input::{self as input, cells, counted, lines, quoted};
@@ -155,21 +155,22 @@ impl Source {
         instances: &[Instance],
     ) -> Result<Vec<Option<Known>>, Failure> {
         let first = instances.iter().find_map(|instance| instance.puzzle().ok());
-        let (worth, count) = (first.map_or(Worth::Cost(0), |it| it.worth(0)), instances.len());
+        let (value, count) =
+            (first.map_or(SolutionValue::Cost(0), |it| it.solution_value(0)), instances.len());
         let text = text::read(path, text::MAX_INPUT_BYTES)?;
         let mut optima = Vec::new();
         for (number, line) in lines(&text).filter(|(_, line)| !line.is_empty()) {
             let is_title = optima.is_empty() && line.starts_with(char::is_alphabetic);
             for cell in cells(line).filter(|_| !is_title) {
-                let optimum = match worth {
-                    Worth::Cost(_) => input::number::<Cost>(cell).ok().map(Number::from),
+                let optimum = match value {
+                    SolutionValue::Cost(_) => input::number::<Cost>(cell).ok().map(Number::from),
                     _ => cell.parse().ok().and_then(Number::from_f64),
                 };
                 optima.push(match optimum {
                     Some(number) => Some(Known::listed(number, cell)),
                     None if matches!(cell, "?" | "-") => None,
                     None => {
-                        let (cell, noun) = (quoted(cell), worth.noun());
+                        let (cell, noun) = (quoted(cell), value.noun());
                         let cause = format!("{cell} is not a {noun}, or `?` for none");
                         return Err(Failure::at(format!("{}:{number}", path.display()), cause));
                     }
@@ -178,7 +179,7 @@ impl Source {
         }
         if optima.len() != count {
             let (costs, instances) =
-                (counted(optima.len(), worth.noun()), counted(count, "instance"));
+                (counted(optima.len(), value.noun()), counted(count, "instance"));
             let cause = format!("it has {costs}, but {} has {instances}", self.name);
             return Err(Failure::at(path.display(), cause));
         }

@@ -1,6 +1,6 @@
 //! Plots of how solutions improve while the searches run.
 
-use statewalk_core::plugin::host::Worth;
+use statewalk_core::plugin::host::SolutionValue;
 
 use super::{
     axis::{Dimension, Scale},
@@ -43,7 +43,7 @@ fn cost_over(study: &Study, effort: Effort) -> Option<Chart> {
     let ends = run_on(&mut layers)?;
     let best_costs =
         common.instances.iter().filter_map(|&it| study.best_cost(study.baseline(), it));
-    let best = mean(best_costs.map(Worth::number))?;
+    let best = mean(best_costs.map(SolutionValue::number))?;
     let points = ends.map(|time| (time, best)).into();
     layers.insert(0, Layer::Reference { label: "best known".to_owned(), points });
     let (noun, (name, x)) = (study.terms().noun(), effort.name_and_axis(study));
@@ -99,7 +99,7 @@ fn run_on(layers: &mut [Layer]) -> Option<[f64; 2]> {
 
 /// The effort and `value` at each solution of a run, and at its end. It is empty without a solution.
 fn history(record: &Record, effort: Effort, value: impl Fn(f64) -> f64) -> Vec<Point> {
-    let Some(last) = record.worth() else { return Vec::new() };
+    let Some(last) = record.solution_value() else { return Vec::new() };
     let spent = |seconds: f64, expanded: Option<u64>| match effort {
         Effort::Time => Some(seconds.max(MIN_SECONDS)),
         Effort::Nodes => expanded.map(nodes),

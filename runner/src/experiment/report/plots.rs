@@ -137,7 +137,7 @@ pub(super) fn scatters(study: &Study, contender: &Contender) -> Vec<Chart> {
         scatter("time", Scale::Time, |record| Some(seconds(record))),
         scatter("expanded", Scale::Log, |record| Some(nodes(record.expanded))),
         scatter(terms.noun(), terms.value().map_or(Scale::Whole, |_| Scale::Linear), |record| {
-            Some(record.worth()?.number())
+            Some(record.solution_value()?.number())
         }),
     ];
     plots.into_iter().flatten().collect()

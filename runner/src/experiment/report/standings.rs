@@ -56,11 +56,13 @@ impl<'a> Standings<'a> {
                 };
                 Vec::from_iter(instances.iter().filter_map(of))
             };
-            let scores =
-                by_instance(&|record, it| match (record.worth(), study.best_cost(contender, it)) {
-                    (Some(own), Some(best)) => quality(own.number(), best),
-                    (_, best) => f64::from(is_solved(record) && best.is_none()),
-                });
+            let scores = by_instance(&|record, it| match (
+                record.solution_value(),
+                study.best_cost(contender, it),
+            ) {
+                (Some(own), Some(best)) => quality(own.number(), best),
+                (_, best) => f64::from(is_solved(record) && best.is_none()),
+            });
             let times = by_instance(&|record, _| {
                 if is_solved(record) { seconds(record) } else { penalty.0 }
             });

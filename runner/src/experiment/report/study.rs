@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use statewalk_core::{Status, plugin::host::Worth};
+use statewalk_core::{Status, plugin::host::SolutionValue};
 use statewalk_input::counted;
 
 use super::stats::{geometric_mean, mean};
@@ -169,14 +169,18 @@ impl<'a> Study<'a> {
         self.contenders.iter().filter(|contender| contender.index != self.baseline().index)
     }
 
-    pub(super) fn best_cost(&self, contender: &Contender, instance: usize) -> Option<Worth> {
+    pub(super) fn best_cost(
+        &self,
+        contender: &Contender,
+        instance: usize,
+    ) -> Option<SolutionValue> {
         self.audit.best_costs[contender.variant.reading][instance]
     }
 
     /// Some result of the baseline, which shows in what terms the report speaks.
-    pub(super) fn terms(&self) -> Worth {
+    pub(super) fn terms(&self) -> SolutionValue {
         let mut known = self.all_instances().filter_map(|it| self.best_cost(self.baseline(), it));
-        known.next().unwrap_or(Worth::Cost(0))
+        known.next().unwrap_or(SolutionValue::Cost(0))
     }
 
     /// The results that `contender` has on `instances`, with any seed.
@@ -196,13 +200,13 @@ impl<'a> Study<'a> {
 }
 
 /// The share of `best` by which `number` is worse. Only 0 itself has a gap to 0.
-pub(super) fn gap(number: f64, best: Worth) -> Option<f64> {
+pub(super) fn gap(number: f64, best: SolutionValue) -> Option<f64> {
     let gap = (number - best.number()).abs();
     if gap == 0.0 { Some(0.0) } else { Some(gap / best.number().abs()).filter(|it| it.is_finite()) }
 }
 
 /// How `number` compares with `best`, from 0 to 1.
-pub(super) fn quality(number: f64, best: Worth) -> f64 {
+pub(super) fn quality(number: f64, best: SolutionValue) -> f64 {
     match gap(number, best) {
         Some(gap) if best.maximises() => (1.0 - gap).max(0.0),
         Some(gap) => 1.0 / (1.0 + gap),
@@ -210,11 +214,11 @@ pub(super) fn quality(number: f64, best: Worth) -> f64 {
     }
 }
 
-fn score(results: &Results, jobs: Range<usize>, best: Option<Worth>) -> Option<Score> {
+fn score(results: &Results, jobs: Range<usize>, best: Option<SolutionValue>) -> Option<Score> {
     let solved = jobs.map(|job| Some(&results.get(job)?.record).filter(|record| is_solved(record)));
     let records: Vec<&Record> = solved.collect::<Option<_>>()?;
     let costs: Option<Vec<f64>> =
-        records.iter().map(|record| Some(record.worth()?.number())).collect();
+        records.iter().map(|record| Some(record.solution_value()?.number())).collect();
     // The mean of equal values must not differ from them by rounding.
     let cost = costs.and_then(|all| {
         if all.iter().all(|&it| it == all[0]) { all.first().copied() } else { mean(all) }

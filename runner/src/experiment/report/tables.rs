@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use bytesize::MIB;
-use statewalk_core::plugin::host::Worth;
+use statewalk_core::plugin::host::SolutionValue;
 
 use super::{
     significance::{Test, correct, signed_rank},
@@ -73,14 +73,14 @@ pub(super) fn cost(study: &Study) -> Table {
             let best = study.best_cost(contender, instance);
             study
                 .entries(contender, [instance])
-                .filter(|it| best.is_some() && it.record.worth() == best)
+                .filter(|it| best.is_some() && it.record.solution_value() == best)
                 .count()
         };
         let worst_of = |instance| {
             let best = study.best_cost(contender, instance);
             study
                 .entries(contender, [instance])
-                .map(move |it| gap(it.record.worth()?.number(), best?))
+                .map(move |it| gap(it.record.solution_value()?.number(), best?))
         };
         let all_runs: Option<Vec<f64>> =
             study.common_with_cost.instances_of(contender).flat_map(worst_of).collect();
@@ -100,7 +100,7 @@ pub(super) fn cost(study: &Study) -> Table {
         ]
     };
     let (noun, best) = match study.terms() {
-        Worth::Score(_) => ("value", "highest"),
+        SolutionValue::Score(_) => ("value", "highest"),
         terms => (terms.noun(), "least"),
     };
     let [mean_title, total_title] = ["mean", "total"].map(|it| format!("{it} {noun}"));
@@ -138,17 +138,17 @@ pub(super) fn lacking_gaps(study: &Study) -> &'static str {
 /// A mean over seeds, which is often whole.
 fn cost_cell(study: &Study) -> fn(f64) -> Cell {
     match study.terms() {
-        Worth::Cost(_) => |it| {
+        SolutionValue::Cost(_) => |it| {
             if it.fract() == 0.0 && it < 2e15 { Cell::Whole(it as u64) } else { Cell::Real(it) }
         },
         _ => Cell::Exact,
     }
 }
 
-fn worth_cell(worth: Worth) -> Cell {
-    match worth {
-        Worth::Cost(cost) => Cell::Whole(cost),
-        _ => Cell::Exact(worth.number()),
+fn value_cell(value: SolutionValue) -> Cell {
+    match value {
+        SolutionValue::Cost(cost) => Cell::Whole(cost),
+        _ => Cell::Exact(value.number()),
     }
 }
 
@@ -255,7 +255,7 @@ pub(super) fn comparisons(study: &Study) -> Table {
         if terms.maximises() { "above" } else { "below" },
     );
     let [better, worse, difference] = match terms {
-        Worth::Cost(_) => ["cheaper", "dearer", "cost difference"],
+        SolutionValue::Cost(_) => ["cheaper", "dearer", "cost difference"],
         _ => ["better", "worse", "value difference"],
     };
     let counts = ["both solved", better, "equal", worse].map(|title| (title, Number));
@@ -282,7 +282,7 @@ pub(super) fn by_instance(study: &Study) -> [(&'static str, Table); 3] {
             cell.unwrap_or_else(|| Cell::Absent(worst_ending(study, contender, instance).name()))
         };
         let row = |instance: usize| {
-            let best = Cell::maybe(study.best_cost(study.baseline(), instance), worth_cell);
+            let best = Cell::maybe(study.best_cost(study.baseline(), instance), value_cell);
             let cells = study.contenders.iter().map(|contender| cell(contender, instance));
             let name = Cell::text(&study.plan.instances[instance].name);
             [name].into_iter().chain(has_best.then_some(best)).chain(cells).collect()

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use statewalk_core::{
     Rng, Status,
     analysis::Questions,
-    plugin::host::{ErasedPuzzle, Instance, SolveError, Worth},
+    plugin::host::{ErasedPuzzle, Instance, SolutionValue, SolveError},
     rand::RngExt,
 };
 
@@ -24,7 +24,7 @@ pub(crate) fn generated_text(
 
 /// The bounds are values where the puzzle has them, and otherwise costs.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(crate) struct Wish {
+pub(crate) struct Criteria {
     pub(crate) least: Option<f64>,
     pub(crate) most: Option<f64>,
     pub(crate) is_unique: bool,
@@ -41,24 +41,24 @@ enum Verdict {
 
 /// Draws instances until one is as wished. Which one that is depends on the seed alone, unless a
 /// limit cuts a search.
-pub(crate) struct Sieve<'a> {
+pub(crate) struct Generator<'a> {
     session: &'a Session<'a>,
-    wish: Wish,
+    criteria: Criteria,
     /// How many were drawn, while each was too dear.
     too_dear: Option<u32>,
     pub(crate) drawn: u64,
     pub(crate) unknown: u64,
 }
 
-impl<'a> Sieve<'a> {
+impl<'a> Generator<'a> {
     /// How long one instance is sought, without a time limit.
     const PATIENCE: Duration = Duration::from_secs(30);
     /// After so many that were all too dear, instances are scrambled from the goal instead.
     const TOO_DEAR: u32 = 20;
     const LONGEST_SCRAMBLE: u64 = 1000;
 
-    pub(crate) fn new(session: &'a Session<'a>, wish: Wish) -> Self {
-        Self { session, wish, too_dear: Some(0), drawn: 0, unknown: 0 }
+    pub(crate) fn new(session: &'a Session<'a>, criteria: Criteria) -> Self {
+        Self { session, criteria, too_dear: Some(0), drawn: 0, unknown: 0 }
     }
 
     pub(crate) fn patience(&self) -> Duration {
@@ -95,7 +95,7 @@ impl<'a> Sieve<'a> {
     fn scrambled(&self, rng: &mut Rng) -> Option<Instance> {
         let spec = &self.session.config.puzzle;
         // A random walk wastes some of its moves.
-        let longest = (self.wish.most? * 2.0).clamp(1.0, Self::LONGEST_SCRAMBLE as f64) as u64;
+        let longest = (self.criteria.most? * 2.0).clamp(1.0, Self::LONGEST_SCRAMBLE as f64) as u64;
         let (model, moves) = (spec.generate(rng)?.puzzle().ok()?, rng.random_range(1..=longest));
         // The goal that `explore` starts from may be of a smaller size than what is generated.
         let text = model
@@ -105,20 +105,20 @@ impl<'a> Sieve<'a> {
     }
 
     fn judge(&self, puzzle: &dyn ErasedPuzzle) -> Result<Verdict, SolveError> {
-        let Wish { least, most, is_unique } = self.wish;
+        let Criteria { least, most, is_unique } = self.criteria;
         let mut solver = self.session.solver.clone();
         solver.limits.time = Some(self.patience());
         solver.limits.cost = None;
-        solver.limits.value = if puzzle.worth(0).maximises() { least } else { most };
+        solver.limits.value = if puzzle.solution_value(0).maximises() { least } else { most };
         let (strategy, setup) = (self.session.config.strategy(), self.session.setup_for(&solver));
         let mut record = Record::new(String::new(), puzzle.solve(strategy, &setup)?);
-        let is_in_range = |worth: Worth| {
-            least.is_none_or(|it| worth.number() >= it)
-                && most.is_none_or(|it| worth.number() <= it)
+        let is_in_range = |value: SolutionValue| {
+            least.is_none_or(|it| value.number() >= it)
+                && most.is_none_or(|it| value.number() <= it)
         };
         // The config's engine may prove nothing, and none counts.
         let needs_analysis = match record.status {
-            Status::Optimal => is_unique && record.worth().is_some_and(is_in_range),
+            Status::Optimal => is_unique && record.solution_value().is_some_and(is_in_range),
             Status::Solved | Status::Unknown => record.stopped_by.is_none(),
             _ => false,
         };
@@ -131,7 +131,7 @@ impl<'a> Sieve<'a> {
             is_alone = analysed.count.map(|count| count == 1.into());
             record = Record::new(String::new(), analysed.answer);
         }
-        Ok(match (record.status, record.worth().is_some_and(is_in_range)) {
+        Ok(match (record.status, record.solution_value().is_some_and(is_in_range)) {
             (Status::Optimal, true) if !is_unique || is_alone == Some(true) => Verdict::Fits,
             (Status::Optimal, true) if is_alone.is_none() => Verdict::Unknown,
             (Status::Optimal | Status::Unsolvable, _) => Verdict::Unfit,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 /// A `BTreeMap<u64, T>` whose tree is compiled once, and not for the states of every puzzle.
-pub(crate) struct Shelves<T> {
+pub(crate) struct Buckets<T> {
     places: Places,
     values: Vec<Option<T>>,
 }
@@ -27,7 +27,7 @@ impl Places {
     }
 }
 
-impl<T> Shelves<T> {
+impl<T> Buckets<T> {
     pub(crate) fn new() -> Self {
         Self { places: Places::default(), values: Vec::new() }
     }

@@ -6,7 +6,7 @@ use crate::{Cost, rules::tolerance_of};
 
 /// A solution's cost or, where the puzzle has an objective, its value. Bounds are given so too.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Worth {
+pub enum SolutionValue {
     Cost(Cost),
     /// Less is better.
     Value(f64),
@@ -14,7 +14,7 @@ pub enum Worth {
     Score(f64),
 }
 
-impl Worth {
+impl SolutionValue {
     pub fn new(cost: Cost, value: Option<f64>, maximises: bool) -> Self {
         value.map_or(Self::Cost(cost), if maximises { Self::Score } else { Self::Value })
     }
@@ -71,7 +71,7 @@ impl Worth {
     }
 }
 
-impl fmt::Display for Worth {
+impl fmt::Display for SolutionValue {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Cost(cost) => cost.fmt(formatter),

@@ -9,21 +9,21 @@ use crate::{
     store::{Fronts, Standing, paid},
 };
 
-pub(super) struct Rivals<'a, P: Puzzle, R: Resources<P::State>> {
+pub(super) struct ResourceDominance<'a, P: Puzzle, R: Resources<P::State>> {
     puzzle: &'a P,
     fronts: Fronts<'a, P, R>,
     /// Nodes with their estimates, while ties may be left out.
-    shelf: Option<Vec<(u32, Cost)>>,
+    tied: Option<Vec<(u32, Cost)>>,
     lease: Lease,
 }
 
-impl<'a, P: Puzzle, R: Resources<P::State>> Rivals<'a, P, R> {
+impl<'a, P: Puzzle, R: Resources<P::State>> ResourceDominance<'a, P, R> {
     pub(super) fn new(search: &'a Search<'a, P>, resources: &'a R) -> Self {
         let (puzzle, lease) = (search.puzzle(), search.lease());
         Self {
             puzzle,
             fronts: Fronts::new(puzzle, resources, search),
-            shelf: Some(Vec::new()),
+            tied: Some(Vec::new()),
             lease,
         }
     }
@@ -44,11 +44,9 @@ impl<'a, P: Puzzle, R: Resources<P::State>> Rivals<'a, P, R> {
         cost: Cost,
         (node, estimate): (u32, Cost),
     ) -> Result<bool, Stop> {
-        match (self.fronts.standing(state, cost, node), &mut self.shelf) {
+        match (self.fronts.standing(state, cost, node), &mut self.tied) {
             (Standing::Beaten, _) => Ok(false),
-            (Standing::Tied, Some(shelf)) => {
-                self.lease.push(shelf, (node, estimate)).map(|()| false)
-            }
+            (Standing::Tied, Some(tied)) => self.lease.push(tied, (node, estimate)).map(|()| false),
             _ => Ok(true),
         }
     }
@@ -62,6 +60,6 @@ impl<'a, P: Puzzle, R: Resources<P::State>> Rivals<'a, P, R> {
         // Rivals have made equal progress, so neither leads to the other.
         let is_safe = self.puzzle.progress(from).is_some()
             || paid(self.puzzle, to, after) > paid(self.puzzle, from, before);
-        self.shelf.take_if(|_| !is_safe).unwrap_or_default()
+        self.tied.take_if(|_| !is_safe).unwrap_or_default()
     }
 }
