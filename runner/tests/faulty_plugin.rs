@@ -90,7 +90,7 @@ impl HeuristicSpec<Faulty> for SlowTable {
     type Heuristic = statewalk_core::Zero;
 
     fn build(&self, _: &Faulty, setup: &Setup) -> Result<Self::Heuristic, SetupError> {
-        setup.tables.table("slow", 10 * MIB, &mut |table, _| {
+        setup.tables.versioned_table("slow", 1, 10 * MIB, &mut |table, _| {
             thread::sleep(Duration::from_secs(3));
             table.fill(1);
             Ok(())
@@ -109,7 +109,7 @@ impl HeuristicSpec<Faulty> for LargeTable {
     type Heuristic = statewalk_core::Zero;
 
     fn build(&self, _: &Faulty, setup: &Setup) -> Result<Self::Heuristic, SetupError> {
-        setup.tables.table(&self.name, 40 * MIB, &mut |table, _| {
+        setup.tables.versioned_table(&self.name, 1, 40 * MIB, &mut |table, _| {
             table.fill(1);
             Ok(())
         })?;

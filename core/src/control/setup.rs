@@ -80,7 +80,7 @@ impl<'a> Setup<'a> {
     /// # use statewalk_core::plugin::{Setup, SetupError};
     /// fn squares(numbers: &[u8], setup: &Setup) -> Result<Arc<Vec<u8>>, SetupError> {
     ///     setup.sharing(&numbers, |setup| {
-    ///         setup.tables.table("squares", numbers.len(), &mut |table, _| {
+    ///         setup.tables.versioned_table("squares", 1, numbers.len(), &mut |table, _| {
     ///             for (square, number) in table.iter_mut().zip(numbers) {
     ///                 *square = number.saturating_mul(*number);
     ///             }

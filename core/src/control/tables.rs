@@ -21,11 +21,8 @@ pub type Fill<'a> = dyn FnMut(&mut [u8], &(dyn Fn(f64) + Sync)) -> Result<(), St
 /// it also for a table that depends on data that neither the config nor the input names.
 pub trait TableStore: Send + Sync {
     /// The table called `name`, of `length` bytes, which `fill` computes only if the store lacks
-    /// it. A `fill` that captures no variable cannot see the instance, so instances share its table.
-    fn table(&self, name: &str, length: usize, fill: &mut Fill)
-    -> Result<Arc<Vec<u8>>, SetupError>;
-
-    /// Like [`table`](Self::table), but a table of another `version` is never reused.
+    /// it. Raise `version` whenever the content would change: a table of another version is never
+    /// reused. A `fill` that captures no variable cannot see the instance, so instances share its table.
     fn versioned_table(
         &self,
         name: &str,
@@ -33,31 +30,35 @@ pub trait TableStore: Send + Sync {
         length: usize,
         fill: &mut Fill,
     ) -> Result<Arc<Vec<u8>>, SetupError> {
-        self.table(&format!("{name} (version {version})"), length, fill)
+        let name = &format!("{name} (version {version})");
+        let key = TableKey { name, scope: self.scope_of(fill), storage: Storage::File };
+        self.keyed_table(key, length, fill)
     }
 
-    /// Like [`table`](Self::table), for one that is not worth a file.
+    /// Like [`versioned_table`](Self::versioned_table), for a table that is not worth a file.
     fn transient_table(
         &self,
         name: &str,
         length: usize,
         fill: &mut Fill,
     ) -> Result<Arc<Vec<u8>>, SetupError> {
-        self.table(name, length, fill)
+        let key = TableKey { name, scope: self.scope_of(fill), storage: Storage::Memory };
+        self.keyed_table(key, length, fill)
     }
 
-    /// Every request of a heuristic reaches its host by this method.
-    #[doc(hidden)]
+    /// The one method that a store implements. Every request of a heuristic reaches it.
     fn keyed_table(
         &self,
         key: TableKey,
         length: usize,
         fill: &mut Fill,
-    ) -> Result<Arc<Vec<u8>>, SetupError> {
-        match key.storage {
-            Storage::Memory => self.transient_table(&key.unique_name(), length, fill),
-            Storage::File | Storage::CheckedFile => self.table(&key.unique_name(), length, fill),
-        }
+    ) -> Result<Arc<Vec<u8>>, SetupError>;
+
+    /// Which searches may use the table that `fill` computes. A name alone does not say what went
+    /// into a table, so by default no other search may.
+    #[doc(hidden)]
+    fn scope_of(&self, _fill: &Fill) -> Scope {
+        Scope::new_search(None)
     }
 
     /// Whether the table would be loaded, and not computed.
@@ -80,7 +81,6 @@ pub struct TableKey<'a> {
 
 impl TableKey<'_> {
     /// The name and the scope in one, which no other table of this process has.
-    #[doc(hidden)]
     pub fn unique_name(self) -> String {
         match self.scope {
             Scope::Shipped => self.name.to_owned(),
@@ -153,42 +153,7 @@ pub(super) struct ScopedTables<'a> {
     pub(super) origin: Origin,
 }
 
-impl ScopedTables<'_> {
-    fn get(
-        &self,
-        name: &str,
-        storage: Storage,
-        length: usize,
-        fill: &mut Fill,
-    ) -> Result<Arc<Vec<u8>>, SetupError> {
-        let captures_nothing = size_of_val(fill) == 0;
-        let scope = match self.scope {
-            Scope::Search { .. } if captures_nothing => self.origin.sharing(&()),
-            scope => scope,
-        };
-        self.host.keyed_table(TableKey { name, scope, storage }, length, fill)
-    }
-}
-
 impl TableStore for ScopedTables<'_> {
-    fn table(
-        &self,
-        name: &str,
-        length: usize,
-        fill: &mut Fill,
-    ) -> Result<Arc<Vec<u8>>, SetupError> {
-        self.get(name, Storage::File, length, fill)
-    }
-
-    fn transient_table(
-        &self,
-        name: &str,
-        length: usize,
-        fill: &mut Fill,
-    ) -> Result<Arc<Vec<u8>>, SetupError> {
-        self.get(name, Storage::Memory, length, fill)
-    }
-
     fn keyed_table(
         &self,
         key: TableKey,
@@ -196,6 +161,14 @@ impl TableStore for ScopedTables<'_> {
         fill: &mut Fill,
     ) -> Result<Arc<Vec<u8>>, SetupError> {
         self.host.keyed_table(key, length, fill)
+    }
+
+    fn scope_of(&self, fill: &Fill) -> Scope {
+        let captures_nothing = size_of_val(fill) == 0;
+        match self.scope {
+            Scope::Search { .. } if captures_nothing => self.origin.sharing(&()),
+            scope => scope,
+        }
     }
 
     fn is_cached(&self, key: TableKey) -> bool {
@@ -207,7 +180,12 @@ impl TableStore for ScopedTables<'_> {
 pub(crate) struct FreshTables;
 
 impl TableStore for FreshTables {
-    fn table(&self, _: &str, length: usize, fill: &mut Fill) -> Result<Arc<Vec<u8>>, SetupError> {
+    fn keyed_table(
+        &self,
+        _: TableKey,
+        length: usize,
+        fill: &mut Fill,
+    ) -> Result<Arc<Vec<u8>>, SetupError> {
         let mut table = crate::MemoryPool::default().lease().filled(0, length)?;
         fill(&mut table, &|_| {})?;
         Ok(Arc::new(table))

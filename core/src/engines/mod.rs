@@ -1,5 +1,5 @@
 //! The search engines. Each is a struct of options, with a builder for each, that implements
-//! [`Engine`]: `Beam::default().with_width(512)`.
+//! [`Engine`](crate::Engine): `Beam::default().with_width(512)`.
 
 #[macro_use]
 mod declare;
@@ -15,7 +15,6 @@ mod layers;
 pub(crate) use declare::{Builtin, EngineVisitor};
 
 pub use self::{a_star::TieBreak, guide::Guide};
-pub use crate::Engine;
 
 builtin_engines! {
     bfs::Bfs,

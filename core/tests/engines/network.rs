@@ -5,7 +5,7 @@ use petgraph::{
     graph::{DiGraph, NodeIndex},
 };
 use statewalk_core::{
-    Cost, Guarantee, Heuristic, INFINITE, Outcome, Properties, Puzzle, Search, SearchError,
+    Cost, Engine, Guarantee, Heuristic, INFINITE, Outcome, Properties, Puzzle, Search, SearchError,
     Solvability, Solver, Stop, engines::*,
 };
 

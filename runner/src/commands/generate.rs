@@ -2,14 +2,13 @@
 
 use std::io::{self, BufWriter, Write};
 
-use statewalk_core::{Rng, rand::SeedableRng};
 use statewalk_input::quoted;
 
 use crate::{
     commands::{args::ConfigArgs, terminal::note},
     config::Library,
     failure::{Exit, Failure},
-    solving::{Criteria, Generator, generated_text},
+    solving::{Criteria, Generator},
 };
 
 /// Write seeded, solvable instances in the form that `solve` reads
@@ -44,32 +43,26 @@ impl Generate {
         if let Some(key) = config.limit_on_solutions() {
             note(format_args!("note: `{key}` chooses no instances; --min-cost and --max-cost do"));
         }
-        let text_of = |instance| generated_text(&config, instance);
-        let mut rng = Rng::seed_from_u64(self.config.seed);
-        let mut output = BufWriter::new(io::stdout().lock());
-        if criteria == Criteria::default() {
-            for _ in 0..self.count {
-                output.write_all(text_of(config.puzzle.generate(&mut rng))?.as_bytes())?;
-            }
-            output.flush()?;
-            return Ok(Exit::Success);
-        }
-
-        text_of(config.puzzle.generate(&mut rng.clone()))?;
         let session = self.config.start(&config)?;
         session.solver.cores.lend(self.config.threads() - 1);
         let mut generator = Generator::new(&session, criteria);
-        let mut found = 0;
-        while found < self.count
-            && let Some(instance) = generator.next(&mut rng).map_err(Failure::Invalid)?
-        {
-            output.write_all(text_of(Some(instance))?.as_bytes())?;
-            output.flush()?;
-            found += 1;
+        let mut output = BufWriter::new(io::stdout().lock());
+        let found = generator.run(self.count, |text| {
+            output.write_all(text.as_bytes())?;
+            // The search for the next instance may take long.
+            if !criteria.is_empty() {
+                output.flush()?;
+            }
+            Ok(())
+        })?;
+        output.flush()?;
+        if !criteria.is_empty() {
+            let unknown = match generator.unknown {
+                0 => String::new(),
+                count => format!(", {count} not decided in time"),
+            };
+            note(format_args!("kept {found} of {}{unknown}", generator.drawn));
         }
-        let unknown =
-            (generator.unknown > 0).then(|| format!(", {} not decided in time", generator.unknown));
-        note(format_args!("kept {found} of {}{}", generator.drawn, unknown.unwrap_or_default()));
         if session.solver.cancel.is_triggered() {
             return Ok(Exit::Interrupted);
         }

@@ -4,16 +4,14 @@ use std::{path::PathBuf, sync::Arc};
 
 use serde_json::{Value, json};
 use statewalk_core::{
-    Cancel, Exploration, Outcome, Puzzle, Rng, Solver,
+    Cancel, Exploration, Outcome, Puzzle, Solver,
     analysis::Questions,
     plugin::host::{Answer, AnyHeuristicSpec, ErasedPuzzle, Labelled, Model},
-    rand::SeedableRng,
 };
 use statewalk_input::Source;
 
 use super::{
-    Criteria, Findings, Generator, Record, Runner, Session, Verdict, generated_text,
-    hardest_as_json, in_order,
+    Criteria, Findings, Generator, Record, Runner, Session, Verdict, hardest_as_json, in_order,
 };
 use crate::{
     failure::{Error, Failure},
@@ -159,22 +157,14 @@ impl<'a> Call<'a> {
         [least, most]: [Option<f64>; 2],
         is_unique: bool,
     ) -> Result<Vec<String>, Error> {
-        let (config, criteria) = (&self.runner.config, Criteria { least, most, is_unique });
-        let (session, mut rng) = (self.session(), Rng::seed_from_u64(self.solver.seed));
+        let (session, mut texts) = (self.session(), Vec::new());
         self.note_ignored_limit("generate");
-        generated_text(config, config.puzzle.generate(&mut rng.clone()))?;
         self.solver.cores.lend(self.threads() - 1);
-        let (mut generator, mut texts) = (Generator::new(&session, criteria), Vec::new());
-        while texts.len() < count && !self.solver.cancel.is_triggered() {
-            let instance = match criteria == Criteria::default() {
-                true => config.puzzle.generate(&mut rng),
-                false => generator.next(&mut rng).map_err(Failure::Invalid)?,
-            };
-            if instance.is_none() {
-                break;
-            }
-            texts.push(generated_text(config, instance)?);
-        }
+        let mut generator = Generator::new(&session, Criteria { least, most, is_unique });
+        generator.run(count as u64, |text| {
+            texts.push(text);
+            Ok(())
+        })?;
         if let count @ 1.. = generator.unknown {
             self.runner.note(&format!("note: left out {count} that were not decided in time"));
         }

@@ -6,21 +6,11 @@ use statewalk_core::{
     Rng, Status,
     analysis::Questions,
     plugin::host::{ErasedPuzzle, Instance, SolutionValue, SolveError},
-    rand::RngExt,
+    rand::{RngExt, SeedableRng},
 };
 
 use super::{Record, Session};
-use crate::{config::Config, failure::Failure};
-
-/// The text of what the generator of `config` gave.
-pub(crate) fn generated_text(
-    config: &Config,
-    instance: Option<Instance>,
-) -> Result<String, Failure> {
-    let cause = "this puzzle has no generator, or the size is too large for it. One side alone \
-                 means a square";
-    instance.and_then(|it| it.text()).ok_or_else(|| config.document.error("puzzle", cause))
-}
+use crate::failure::Failure;
 
 /// The bounds are values where the puzzle has them, and otherwise costs.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -28,6 +18,13 @@ pub(crate) struct Criteria {
     pub(crate) least: Option<f64>,
     pub(crate) most: Option<f64>,
     pub(crate) is_unique: bool,
+}
+
+impl Criteria {
+    /// Whether every instance fits, so that none need be solved.
+    pub(crate) fn is_empty(self) -> bool {
+        self == Self::default()
+    }
 }
 
 #[derive(PartialEq)]
@@ -65,8 +62,42 @@ impl<'a> Generator<'a> {
         self.session.solver.limits.time.unwrap_or(Self::PATIENCE)
     }
 
-    /// `None` if patience ends first, or the puzzle has no generator.
-    pub(crate) fn next(&mut self, rng: &mut Rng) -> Result<Option<Instance>, String> {
+    /// Gives `keep` the texts of `count` instances, and tells how many it gave. Those are fewer if
+    /// patience ends first, or at an interrupt.
+    pub(crate) fn run(
+        &mut self,
+        count: u64,
+        mut keep: impl FnMut(String) -> Result<(), Failure>,
+    ) -> Result<u64, Failure> {
+        let (mut rng, mut kept) = (Rng::seed_from_u64(self.session.solver.seed), 0);
+        let puzzle = &self.session.config.puzzle;
+        if !self.criteria.is_empty() {
+            // If no instance can be written, none is worth solving.
+            self.text_of(puzzle.generate(&mut rng.clone()))?;
+        }
+        while kept < count && !self.session.solver.cancel.is_triggered() {
+            let instance = if self.criteria.is_empty() {
+                puzzle.generate(&mut rng)
+            } else if let Some(instance) = self.next_fit(&mut rng).map_err(Failure::Invalid)? {
+                Some(instance)
+            } else {
+                break;
+            };
+            keep(self.text_of(instance)?)?;
+            kept += 1;
+        }
+        Ok(kept)
+    }
+
+    fn text_of(&self, instance: Option<Instance>) -> Result<String, Failure> {
+        let cause = "this puzzle has no generator, or the size is too large for it. One side alone \
+                     means a square";
+        let text = instance.and_then(|it| it.text());
+        text.ok_or_else(|| self.session.config.document.error("puzzle", cause))
+    }
+
+    /// The next instance that fits the criteria, or `None` if patience ends first.
+    fn next_fit(&mut self, rng: &mut Rng) -> Result<Option<Instance>, String> {
         let started = Instant::now();
         while started.elapsed() < self.patience() && !self.session.solver.cancel.is_triggered() {
             let scrambled =

@@ -13,11 +13,9 @@ mod verdict;
 pub(crate) use batch::in_order;
 pub use call::{Call, Input, Instances};
 pub(crate) use findings::{Findings, hardest_as_json};
-pub(crate) use generator::{Criteria, Generator, generated_text};
+pub(crate) use generator::{Criteria, Generator};
 pub use record::Record;
 pub use runner::{Options, Runner};
 pub(crate) use session::Session;
-#[cfg(feature = "experiments")]
-pub(crate) use tables::key_for_one_use;
 pub(crate) use tables::{CacheFolder, Reporter, TableCache};
 pub(crate) use verdict::Verdict;

@@ -5,7 +5,10 @@ use std::sync::Arc;
 use statewalk_core::{
     Cost,
     derived::database,
-    plugin::{Fill, Setup, SetupError},
+    plugin::{
+        Fill, Setup, SetupError,
+        host::{Scope, Storage, TableKey},
+    },
     simd::{ones, vectorized},
 };
 
@@ -52,10 +55,9 @@ impl Lookup {
         homes.sort_by_key(|&home| symmetry[home]);
         let (name, length) = (pattern.name(), pattern.entries());
         let fill: &mut Fill = &mut |table, report| pattern.fill(table, setup.solver, report);
-        let table = match is_final || length > 1 << 20 {
-            true => setup.tables.table(&name, length, fill),
-            false => setup.tables.transient_table(&name, length, fill),
-        }?;
+        let storage = if is_final || length > 1 << 20 { Storage::File } else { Storage::Memory };
+        let key = TableKey { name: &name, scope: Scope::Shipped, storage };
+        let table = setup.tables.keyed_table(key, length, fill)?;
         Ok(Self {
             tiles: homes.iter().map(|&home| goal.tiles()[home]).collect(),
             symmetry: std::array::from_fn(|cell| symmetry.get(cell).copied().unwrap_or_default()),

@@ -5,7 +5,7 @@ use std::{
 
 use statewalk_core::{
     Cost, Heuristic, MemoryPool, Puzzle, Rng, Solver, Stop,
-    plugin::{Fill, HeuristicSpec, Setup, SetupError, TableStore},
+    plugin::{Fill, HeuristicSpec, Setup, SetupError, TableStore, host::TableKey},
     rand::SeedableRng,
 };
 use statewalk_tiles::{Board, Cells, PatternDatabases, PatternDatabasesSpec, Tiles};
@@ -16,9 +16,9 @@ use crate::{assert_sound_on_a_walk, shuffled};
 struct Store(Mutex<BTreeMap<String, Arc<Vec<u8>>>>);
 
 impl TableStore for Store {
-    fn table(
+    fn keyed_table(
         &self,
-        name: &str,
+        TableKey { name, .. }: TableKey,
         length: usize,
         fill: &mut Fill,
     ) -> Result<Arc<Vec<u8>>, SetupError> {

@@ -36,7 +36,7 @@ const MAX_VARIANTS: usize = 10_000;
 #[derive(clap::Args)]
 #[command(
     mut_arg("config", |arg| arg.value_name("FILE").help("The experiment file")),
-    mut_arg("threads", |arg| arg.visible_alias("jobs").help("Cores to keep busy [default: all]")),
+    mut_arg("threads", |arg| arg.help("Cores to keep busy [default: all]")),
     mut_arg("seed", |arg| arg.help("The seed of the runs' order, and theirs if the file lists none")),
     mut_arg("memory_limit", |arg| arg.help("Memory for each run, such as 512MiB")),
 )]

@@ -20,7 +20,6 @@ use crate::{
     failure::Failure,
     input::{Inputs, text},
     process::{allocator::release_freed_memory, memory::OwnProcess},
-    solving::key_for_one_use,
 };
 
 /// The instances of one file, and the memory that they take.
@@ -99,15 +98,6 @@ impl JobTables<'_> {
 }
 
 impl TableStore for JobTables<'_> {
-    fn table(
-        &self,
-        name: &str,
-        length: usize,
-        fill: &mut Fill,
-    ) -> Result<Arc<Vec<u8>>, SetupError> {
-        self.keyed_table(key_for_one_use(name), length, fill)
-    }
-
     fn keyed_table(
         &self,
         key: TableKey,

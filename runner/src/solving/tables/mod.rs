@@ -207,21 +207,7 @@ impl TableFile<'_> {
     }
 }
 
-/// A name alone does not say what went into a table, so one with this key is never used again.
-pub(crate) fn key_for_one_use(name: &str) -> TableKey<'_> {
-    TableKey { name, scope: Scope::new_search(None), storage: Storage::Memory }
-}
-
 impl TableStore for TableCache {
-    fn table(
-        &self,
-        name: &str,
-        length: usize,
-        fill: &mut Fill,
-    ) -> Result<Arc<Vec<u8>>, SetupError> {
-        self.keyed_table(key_for_one_use(name), length, fill)
-    }
-
     fn keyed_table(
         &self,
         key: TableKey,
