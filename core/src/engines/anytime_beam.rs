@@ -10,7 +10,8 @@ engine! {
     /// Beams of growing width: an answer at once, better ones with time, and a proof in the end.
     ///
     /// Each pass drops the states whose bound cannot beat the best solution. A pass that drops nothing
-    /// else proves that solution optimal.
+    /// else proves that solution optimal. On a puzzle with cycles, a pass that comes no nearer to a goal
+    /// for many layers gives way to the next.
     pub struct AnytimeBeam("anytime-beam", Ranking) {
         /// The width of the first pass.
         #[range(min = 1, max = MAX_WIDTH)]
@@ -40,22 +41,32 @@ impl Engine for AnytimeBeam {
     }
 }
 
+/// The layers for which the first pass may come no nearer to a goal. Each pass gets half as many
+/// again, since some puzzles have long plateaus on every solution.
+const FIRST_PATIENCE: usize = 64;
+
 impl AnytimeBeam {
     fn run<P: Puzzle>(&self, search: &Search<P>, ranking: &dyn Heuristic<P>) -> Result<(), Stop> {
         let widest = self.max_width.unwrap_or(MAX_WIDTH);
         let mut width = self.width.clamp(1, widest.max(1));
+        let mut layers_to_wait = FIRST_PATIENCE;
         loop {
-            let pass = layers::beam(search, ranking, width).and_then(|()| {
-                (1..=self.restarts).try_for_each(|part| {
-                    layers::beam_from_best(search, ranking, width, (part, self.restarts + 1))
-                })
-            });
+            // No wider pass waits for the last one.
+            let patience = (width < widest).then_some(layers_to_wait);
+            let pass =
+                layers::beam_with_patience(search, ranking, width, patience).and_then(|()| {
+                    (1..=self.restarts).try_for_each(|part| {
+                        let start = (part, self.restarts + 1);
+                        layers::beam_from_best(search, ranking, width, patience, start)
+                    })
+                });
             search.end_iteration(search.lower_bound());
             pass?;
             if search.is_decided() || width >= widest {
                 return Ok(());
             }
             width = width.saturating_mul(self.growth.max(2)).min(widest);
+            layers_to_wait += layers_to_wait / 2;
         }
     }
 }

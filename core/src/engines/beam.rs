@@ -18,6 +18,11 @@ engine! {
         /// Whether a wider beam is never worse (Lemons et al., 2022). At any one width it is likely
         /// to be worse than the usual beam, and it uses no dominance.
         monotonic: bool = false => with_monotonic,
+        /// Gives up after so many layers in which the estimate of the best state reaches no new low.
+        /// Without it, a narrow beam on a puzzle with cycles can wander until a limit stops it. It has
+        /// no effect on a monotonic beam, or before a state is lost to the width.
+        #[range(min = 1)]
+        patience: Option<usize> = None => with_patience,
     }
 }
 
@@ -27,8 +32,10 @@ impl Engine for Beam {
         search: &Search<P>,
         ranking: &H,
     ) -> Result<(), Stop> {
-        let beam = if self.monotonic { layers::monotonic_beam } else { layers::beam };
-        self.guide
-            .steer(ranking, search.puzzle(), |ranking| beam(search, ranking, self.width.max(1)))
+        let width = self.width.max(1);
+        self.guide.steer(ranking, search.puzzle(), |ranking| match self.monotonic {
+            true => layers::monotonic_beam(search, ranking, width),
+            false => layers::beam_with_patience(search, ranking, width, self.patience),
+        })
     }
 }

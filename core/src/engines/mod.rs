@@ -30,4 +30,5 @@ builtin_engines! {
     ees::Ees,
     bts::Bts,
     rectangle::Rectangle,
+    shorten::Shorten,
 }

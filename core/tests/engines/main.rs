@@ -8,4 +8,6 @@ mod objectives;
 mod problem;
 mod random;
 mod rounding;
+mod shorten;
 mod threads;
+mod wandering;

@@ -44,6 +44,10 @@ impl<'a, P: Puzzle, K: Packing<P::State>> History<'a, P, K> {
         Self { search, packing, costs: CostTable::new(search), is_acyclic, rule, floor: 0 }
     }
 
+    pub(super) fn is_acyclic(&self) -> bool {
+        self.is_acyclic
+    }
+
     pub(super) fn give_up_proof(&mut self) {
         self.rule = Rule::Both;
     }

@@ -9,6 +9,7 @@ mod history;
 mod maximal;
 mod monotonic;
 mod select;
+mod stall;
 mod sweep;
 mod waiting;
 
@@ -26,9 +27,19 @@ pub(super) fn beam<P: Puzzle>(
     ranking: &dyn Heuristic<P>,
     width: usize,
 ) -> Result<(), Stop> {
+    beam_with_patience(search, ranking, width, None)
+}
+
+/// Runs one beam from the start, and gives it up if it comes no nearer to a goal for `patience` layers.
+pub(super) fn beam_with_patience<P: Puzzle>(
+    search: &Search<P>,
+    ranking: &dyn Heuristic<P>,
+    width: usize,
+    patience: Option<usize>,
+) -> Result<(), Stop> {
     let packing = search.puzzle().packing();
     let sweep = Sweep::from_start(search, &packing, ranking, Some(width.max(1)))?;
-    sweep.finish(&mut Trail::new(search))
+    sweep.with_patience(patience).finish(&mut Trail::new(search))
 }
 
 /// Runs one beam on from the state after `part` of `parts` of the best solution, if there is one.
@@ -36,6 +47,7 @@ pub(super) fn beam_from_best<P: Puzzle>(
     search: &Search<P>,
     ranking: &dyn Heuristic<P>,
     width: usize,
+    patience: Option<usize>,
     (part, parts): (usize, usize),
 ) -> Result<(), Stop> {
     let chosen = expand::without_forced_moves(search, search.best_actions().unwrap_or_default());
@@ -46,7 +58,7 @@ pub(super) fn beam_from_best<P: Puzzle>(
     }
     let (packing, mut trail) = (search.puzzle().packing(), Trail::new(search));
     let sweep = Sweep::from_start(search, &packing, ranking, Some(width))?;
-    sweep.after(&chosen[..kept], &mut trail)?.finish(&mut trail)
+    sweep.with_patience(patience).after(&chosen[..kept], &mut trail)?.finish(&mut trail)
 }
 
 #[derive(Clone)]

@@ -5,6 +5,7 @@ use super::{
     expand::{Expansion, play_forced_moves},
     history::History,
     select::Candidates,
+    stall::Stall,
     waiting::Waiting,
 };
 use crate::{
@@ -24,6 +25,7 @@ pub(in crate::engines) struct Sweep<'a, P: Puzzle, K: Packing<P::State>> {
     is_complete: bool,
     history: History<'a, P, K>,
     waiting: Option<Waiting<'a, P>>,
+    stall: Stall,
     depth: usize,
 }
 
@@ -44,6 +46,7 @@ impl<'a, P: Puzzle, K: Packing<P::State>> Sweep<'a, P, K> {
             is_complete: true,
             history: History::new(search, packing),
             waiting: Waiting::new(search, ranking, width),
+            stall: Stall::new(None),
             depth: 0,
         }
     }
@@ -60,6 +63,10 @@ impl<'a, P: Puzzle, K: Packing<P::State>> Sweep<'a, P, K> {
             sweep.history.add(&sweep.layer.nodes)?;
         }
         Ok(sweep)
+    }
+
+    pub(super) fn with_patience(self, patience: Option<usize>) -> Self {
+        Self { stall: Stall::new(patience), ..self }
     }
 
     /// Moves the root along `chosen`, which must begin a solution and not end it.
@@ -100,7 +107,17 @@ impl<'a, P: Puzzle, K: Packing<P::State>> Sweep<'a, P, K> {
     }
 
     pub(in crate::engines) fn finish(mut self, trail: &mut Trail<P::Action>) -> Result<(), Stop> {
-        while self.advance(trail)? {}
+        while self.advance(trail)? {
+            // A beam that has lost nothing is a breadth-first search, which does not wander.
+            if self.is_complete || self.history.is_acyclic() {
+                continue;
+            }
+            self.stall
+                .note(self.ranking.estimate(self.search.puzzle(), &self.layer.nodes[0].state));
+            if self.stall.is_too_long() {
+                break;
+            }
+        }
         Ok(())
     }
 

@@ -10,6 +10,7 @@ mod graphs;
 mod knowledge;
 mod lies;
 mod puzzle;
+mod shorten;
 mod tokens;
 
 use statewalk_core::{
