@@ -64,9 +64,9 @@ pub use explore::StateGraph;
 pub use problem::Problem;
 pub use rand;
 pub use rules::{
-    Action, Backward, Cost, Dominance, Guarantee, Heuristic, INFINITE, MoveFilter, Objective,
-    Packing, Piece, Pieces, Properties, Pruning, Puzzle, Resources, Scratch, Solvability, State,
-    Symmetry, Zero, estimate_of_value,
+    Action, Backward, Cost, Dominance, FirstSolution, GaveUp, Guarantee, Heuristic, INFINITE,
+    MoveFilter, MoveList, Objective, Packing, Piece, Pieces, Properties, Pruning, Puzzle,
+    Resources, Scratch, Solvability, State, Symmetry, Zero, estimate_of_value,
 };
 pub use smallvec;
 

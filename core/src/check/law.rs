@@ -59,6 +59,7 @@ laws! {
     LegalActions "legal-actions" "`legal_actions` include `actions`, and give no cheaper solution.",
     ActionsAfter "actions-after" "`actions_after` keeps a cheapest way to every state, whichever way came first.",
     Refute "refute" "`refute` marks no state that has a solution within its budget.",
+    FirstSolution "first-solution" "A first solution has only legal moves, and reaches a goal unless it gives up.",
 }
 
 /// The law's short name, such as `dead-end`.

@@ -40,6 +40,7 @@ mod distances;
 mod dominance;
 mod estimates;
 mod evaluation;
+mod first_solution;
 mod kept_swaps;
 mod law;
 mod legal;

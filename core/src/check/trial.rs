@@ -98,6 +98,7 @@ impl<P: Puzzle> Survey<'_, P> {
             nodes: Some((2 * self.space.nodes.len()).min(states / 20) as u64 + 500),
             ..Limits::default()
         };
+        self.check_first_solution(&brief, time / 8, report)?;
         let (claims, solution) = claims::gather(&self.trial.engines, &brief)?;
 
         if stop.is_some() {

@@ -13,6 +13,7 @@ mod guide;
 mod layers;
 
 pub(crate) use declare::{Builtin, EngineVisitor};
+pub(crate) use first_solution::{Ending, ask_first_solution};
 
 pub use self::{a_star::TieBreak, guide::Guide};
 
@@ -31,4 +32,6 @@ builtin_engines! {
     bts::Bts,
     rectangle::Rectangle,
     shorten::Shorten,
+    dfs::Dfs,
+    first_solution::FirstSolution,
 }

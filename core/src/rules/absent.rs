@@ -1,6 +1,9 @@
 //! The type behind a capability that a puzzle lacks.
 
-use super::{Backward, Dominance, Objective, Piece, Pieces, Resources, Symmetry};
+use super::{
+    Backward, Dominance, FirstSolution, GaveUp, MoveList, Objective, Piece, Pieces, Resources,
+    Symmetry,
+};
 
 pub(crate) enum Absent {}
 
@@ -33,6 +36,12 @@ impl<S> Resources<S> for Absent {
 
     fn spent(&self, _: &S) -> [i64; 0] {
         []
+    }
+}
+
+impl<S, A> FirstSolution<S, A> for Absent {
+    fn solve_from(&self, _: &S, _: &mut dyn MoveList<A>) -> Result<(), GaveUp> {
+        match *self {}
     }
 }
 

@@ -3,6 +3,7 @@
 mod absent;
 mod backward;
 mod dominance;
+mod first_solution;
 mod heuristic;
 mod move_filter;
 mod objective;
@@ -23,6 +24,7 @@ pub(crate) use absent::given;
 pub use backward::Backward;
 pub(crate) use backward::{for_each_predecessor, is_undirected, with_backward};
 pub use dominance::Dominance;
+pub use first_solution::{FirstSolution, GaveUp, MoveList};
 pub use heuristic::{Guarantee, Heuristic, Properties, Zero};
 pub use move_filter::MoveFilter;
 pub use objective::{Objective, estimate_of_value};

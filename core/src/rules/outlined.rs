@@ -5,7 +5,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Cost, Puzzle};
+use super::{Cost, MoveFilter, Puzzle};
 
 type Moves<P> = smallvec::IntoIter<[<P as Puzzle>::Action; 16]>;
 
@@ -26,6 +26,22 @@ pub(crate) fn actions_after<P: Puzzle + ?Sized>(
     last: Option<P::Action>,
 ) -> Moves<P> {
     listed::<P>(puzzle.actions_after(state, last))
+}
+
+/// The moves in `state` that pass `filter`.
+#[inline(never)]
+pub(crate) fn filtered<P: Puzzle>(puzzle: &P, state: &P::State, filter: MoveFilter<P>) -> Moves<P> {
+    let mut list = SmallVec::new();
+    let Ok(()) = filter.try_among(
+        puzzle,
+        state,
+        || actions(puzzle, state),
+        |action, _| {
+            list.push(action);
+            Ok::<_, std::convert::Infallible>(())
+        },
+    );
+    list.into_iter()
 }
 
 #[inline(always)]

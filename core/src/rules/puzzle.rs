@@ -1,8 +1,8 @@
 //! The rules of a puzzle.
 
 use super::{
-    Action, Backward, Cost, Dominance, Objective, Packing, Pieces, Resources, State, Symmetry,
-    absent::Absent, charge, packing::Unpacked,
+    Action, Backward, Cost, Dominance, FirstSolution, Objective, Packing, Pieces, Resources, State,
+    Symmetry, absent::Absent, charge, packing::Unpacked,
 };
 
 /// What a puzzle knows about its start before any search.
@@ -26,7 +26,7 @@ pub enum Solvability {
 /// | group | methods |
 /// |---|---|
 /// | Costs | [`cost`](Self::cost), or an [`Objective`] |
-/// | Capabilities, each a small trait with one law | [`Backward`], [`Pieces`], [`Symmetry`], [`Dominance`], [`Resources`], [`Packing`] |
+/// | Capabilities, each a small trait with one law | [`Backward`], [`Pieces`], [`Symmetry`], [`Dominance`], [`Resources`], [`FirstSolution`], [`Packing`] |
 /// | Facts about the state space | [`is_dead_end`](Self::is_dead_end), [`solvability`](Self::solvability), [`is_acyclic`](Self::is_acyclic), [`progress`](Self::progress), [`reference_state`](Self::reference_state) |
 /// | Moves that need not be tried, which engines see as one [`MoveFilter`](crate::MoveFilter) | [`undo`](Self::undo), [`forced`](Self::forced), [`is_better_swapped`](Self::is_better_swapped), [`actions_after`](Self::actions_after), [`legal_actions`](Self::legal_actions) |
 ///
@@ -90,6 +90,11 @@ pub trait Puzzle: Send + Sync {
 
     /// What states have used up, where using less is never worse.
     fn resources(&self) -> Option<&impl Resources<Self::State>> {
+        None::<&Absent>
+    }
+
+    /// A quick way to some solution, without a search.
+    fn first_solution(&self) -> Option<&impl FirstSolution<Self::State, Self::Action>> {
         None::<&Absent>
     }
 

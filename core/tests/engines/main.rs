@@ -1,5 +1,6 @@
 //! Every engine against independent truth, on graphs and on spaces without end.
 
+mod any_solution;
 mod counts;
 mod faults;
 mod limits;

@@ -111,6 +111,7 @@ pub enum Kind {
     AraStar,
     Ees { weight: f64 },
     Bts,
+    Dfs,
     Rectangle { aspect: usize },
 }
 
@@ -131,8 +132,9 @@ impl Kind {
         Self::Rectangle { aspect: 1 },
         Self::Rectangle { aspect: 500 },
     ];
-    const INEXACT: [Self; 9] = [
+    const INEXACT: [Self; 10] = [
         Self::Bfs,
+        Self::Dfs,
         Self::AStar { weight: 2.5 },
         Self::Greedy,
         Self::Beam { width: 1 },
@@ -180,6 +182,7 @@ impl Engine for Kind {
             }
             Self::AraStar => AraStar::default().search(search, heuristic),
             Self::Ees { weight } => Ees::default().with_weight(weight).search(search, heuristic),
+            Self::Dfs => Dfs::default().search(search, heuristic),
             Self::Bts => Bts::default().search(search, heuristic),
             Self::Rectangle { aspect } => {
                 Rectangle::default().with_aspect(aspect).search(search, heuristic)

@@ -71,7 +71,7 @@ impl Choice {
 
     /// Whether it must find a solution if there is one.
     pub fn is_complete(&self) -> bool {
-        self.is_exact(true) || ["a-star", "bfs", "ees", "greedy"].contains(&self.kind)
+        self.is_exact(true) || ["a-star", "bfs", "dfs", "ees", "greedy"].contains(&self.kind)
     }
 }
 

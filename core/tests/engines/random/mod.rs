@@ -6,6 +6,7 @@ mod bounds;
 mod counts;
 mod engines;
 mod estimates;
+mod first_solution;
 mod graphs;
 mod knowledge;
 mod lies;
@@ -46,7 +47,7 @@ impl Case {
         let rng = &mut Rng::seed_from_u64(seed);
         let graph = graph(rng);
         let (distances, dearest) = (graph.puzzle.network().distances(|it| it), graph.costs.end);
-        let puzzle = Teacher::teach(&graph, &distances, rng);
+        let puzzle = Teacher::teach(&graph, &distances, rng).with_first_moves(seed);
         let bound = estimates::bound(&puzzle, &distances, dearest, rng);
         let noise = rng.random_ratio(1, 4).then(|| estimates::noise(distances.len(), dearest, rng));
         let optimum = distances[0];
@@ -190,6 +191,7 @@ fn the_puzzles_pass_the_check_and_put_each_law_to_the_test() {
         Law::Progress,
         Law::LegalActions,
         Law::ActionsAfter,
+        Law::FirstSolution,
     ];
     let mut tested = laws.map(|_| 0);
     for case in Case::all().take(2000) {

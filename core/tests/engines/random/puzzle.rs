@@ -3,8 +3,8 @@
 use std::{collections::BTreeSet, sync::OnceLock};
 
 use statewalk_core::{
-    Backward, Cost, Dominance, Guarantee, Heuristic, Objective, Packing, Pieces, Properties,
-    Puzzle, Resources, Solvability, Symmetry,
+    Backward, Cost, Dominance, FirstSolution, Guarantee, Heuristic, Objective, Packing, Pieces,
+    Properties, Puzzle, Resources, Solvability, Symmetry,
 };
 
 use super::tokens::Tokens;
@@ -49,6 +49,8 @@ pub struct Tabular {
     /// The loss that is still to come in each state, in hundredths. Values follow from the costs.
     pub potentials: Vec<i64>,
     pub maximises: bool,
+    /// The move that the first solution plays in each state.
+    pub first_moves: Vec<Option<Label>>,
 }
 
 impl Tabular {
@@ -184,6 +186,10 @@ impl Puzzle for Tabular {
 
     fn symmetry(&self) -> Option<&impl Symmetry<usize>> {
         (!self.images.is_empty()).then_some(self)
+    }
+
+    fn first_solution(&self) -> Option<&impl FirstSolution<usize, Label>> {
+        Some(self)
     }
 
     fn reference_state(&self) -> Option<usize> {
