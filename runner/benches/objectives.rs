@@ -7,7 +7,7 @@ mod support;
 use std::{fs, path::Path, process::Command, thread};
 
 use serde_json::Value;
-use support::{Run, is_wanted, path_from, statewalk};
+use support::{Run, baseline, is_wanted, path_from, statewalk};
 
 fn main() {
     let Some(data) = path_from("STATEWALK_DATA", "objectives") else { return };
@@ -18,9 +18,9 @@ fn main() {
         ("count", count),
     ];
     own.into_iter().filter(|it| is_wanted(it.0)).for_each(|(_, case)| case(&data));
-    let Some(script) = path_from("DIDPPY", "didppy") else { return };
+    let Some(python) = path_from("DIDPPY_PYTHON", "the tours beside didppy") else { return };
     let beside = [("tours", tours as fn(&Path, &Path)), ("travel", travel)];
-    beside.into_iter().filter(|it| is_wanted(it.0)).for_each(|(_, case)| case(&data, &script));
+    beside.into_iter().filter(|it| is_wanted(it.0)).for_each(|(_, case)| case(&data, &python));
 }
 
 /// The name and the figure on each line of a table of tours.
@@ -41,29 +41,29 @@ fn ours(data: &Path, name: &str, flags: &[&str]) -> (Value, f64) {
 }
 
 /// Its travel time, whether that is proved, and the seconds of its search alone.
-fn didppy(script: &Path, data: &Path, name: &str, seconds: &str) -> (Option<f64>, bool, f64) {
-    let run = Run::of(
-        Command::new("python3").arg(script).arg(data.join("tsptw").join(name)).arg(seconds),
-    );
+fn didppy(python: &Path, data: &Path, name: &str, seconds: &str) -> (Option<f64>, bool, f64) {
+    let mut command = Command::new(python);
+    command.arg(baseline("tsptw_didppy.py")).arg(data.join("tsptw").join(name)).arg(seconds);
+    let run = Run::of(&mut command);
     let words = Vec::from_iter(run.output.split_whitespace());
     (words[0].parse().ok(), words[1] == "True", words[2].parse().expect("seconds"))
 }
 
-fn tours(data: &Path, script: &Path) {
+fn tours(data: &Path, python: &Path) {
     let (mut own, mut peer) = (0.0, 0.0);
     for (name, optimum) in listed(data, "optimal-travel-time.tsv") {
         let (record, seconds) = ours(data, &name, &["--time-limit", "none"]);
         assert!((record["value"].as_f64().expect("a tour") - optimum).abs() < 6e-5, "{name}");
-        (own, peer) = (own + seconds, peer + didppy(script, data, &name, "600").2);
+        (own, peer) = (own + seconds, peer + didppy(python, data, &name, "600").2);
     }
     println!("the known optima: {own:.2} s, didppy {peer:.2} s, {:.1} times faster", peer / own);
 }
 
-fn travel(data: &Path, script: &Path) {
+fn travel(data: &Path, python: &Path) {
     let (mut proved, mut better, mut worse) = ([0, 0], 0, 0);
     for (name, _) in listed(data, "best-known-makespan") {
         let (record, seconds) = ours(data, &name, &["--time-limit", "8s"]);
-        let (theirs, is_proved, _) = didppy(script, data, &name, "8");
+        let (theirs, is_proved, _) = didppy(python, data, &name, "8");
         let lead = theirs.unwrap_or(f64::MAX) - record["value"].as_f64().unwrap_or(f64::MAX);
         println!(
             "{name}: {} {} in {seconds:.2} s, didppy {theirs:.4?}",

@@ -1,14 +1,13 @@
-//! Reading large files, beside the binary in `STATEWALK_RELEASE`, as a Markdown table.
+//! Reading large files, as a Markdown table.
 
 mod support;
 
 use std::{
     fs::File,
     io::{self, BufWriter, Write},
-    process::Command,
 };
 
-use support::{Run, fastest_of, is_wanted, path_from, statewalk};
+use support::{Run, fastest_of, is_wanted, statewalk};
 
 /// A config, an instance that takes no search, and how many others make its larger file.
 const CASES: [(&str, &str, usize); 9] = [
@@ -38,28 +37,22 @@ fn write_input(file: &mut impl Write, config: &str, count: usize) -> io::Result<
 }
 
 fn main() {
-    let Some(release) = path_from("STATEWALK_RELEASE", "reading") else { return };
     let scratch = tempfile::tempdir().expect("a scratch folder");
     let file = scratch.path().join("input.txt");
     let figures = |run: &Run| format!("{:.2} s, {:.0} MiB", run.seconds, run.peak_mib());
-    println!("| input | now | for a tenth of it | the release | time |\n|---|--:|--:|--:|--:|");
+    println!("| input | time and memory | for a tenth of it |\n|---|--:|--:|");
     for (config, easy, count) in CASES.into_iter().filter(|(config, ..)| is_wanted(config)) {
-        let [[_, tenth], [old, new]] = [count / 10, count].map(|count| {
+        let [tenth, whole] = [count / 10, count].map(|count| {
             let mut out = BufWriter::new(File::create(&file).expect("a scratch file"));
             let written =
                 out.write_all(easy.as_bytes()).and_then(|()| write_input(&mut out, config, count));
             written.and_then(|()| out.flush()).expect("room for the input");
             // All of the file is read before its first instance is solved.
-            fastest_of(
-                3,
-                [Command::new(&release), statewalk(&[])].map(|mut command| {
-                    command.args(["solve", config]).arg(&file).args(["--instance", "1"]);
-                    command
-                }),
-            )
+            let mut solve = statewalk(&["solve", config, "--instance", "1"]);
+            solve.arg(&file);
+            let [run] = fastest_of(3, [solve]);
+            figures(&run)
         });
-        let ratio = new.seconds / old.seconds;
-        let [new, tenth, old] = [&new, &tenth, &old].map(figures);
-        println!("| {config}, {count} | {new} | {tenth} | {old} | {ratio:.2}× |");
+        println!("| {config}, {count} | {whole} | {tenth} |");
     }
 }

@@ -10,18 +10,16 @@ use std::{
     process::Command,
 };
 
-use support::{Run, compare, costs, fastest, fastest_of, is_wanted, path_from, statewalk};
+use support::{Run, compare, fastest_of, is_wanted, path_from, statewalk};
 
 struct Bench {
-    release: PathBuf,
     data: PathBuf,
     scratch: tempfile::TempDir,
 }
 
 fn main() {
-    let Some(release) = path_from("STATEWALK_RELEASE", "scale") else { return };
     let Some(data) = path_from("STATEWALK_DATA", "scale") else { return };
-    let bench = Bench { release, data, scratch: tempfile::tempdir().expect("a scratch folder") };
+    let bench = Bench { data, scratch: tempfile::tempdir().expect("a scratch folder") };
     let cases = [
         ("floodit", Bench::floodit as fn(&Bench)),
         ("proofs", Bench::proofs),
@@ -44,13 +42,12 @@ impl Bench {
         path
     }
 
-    /// Ours and the release, on one thread.
-    fn both(&self, arguments: &str, input: &Path) -> [Command; 2] {
-        [statewalk(&[]), Command::new(&self.release)].map(|mut command| {
-            command.args(arguments.split(' ')).args(["--json", "--threads=1"]).arg(input);
-            command.env("STATEWALK_CACHE", self.scratch.path().join("cache"));
-            command
-        })
+    /// A command that prints records, on one thread and with the scratch folder's cache.
+    fn on_one_thread(&self, arguments: &str, input: &Path) -> Command {
+        let mut command = ours(arguments);
+        command.args(["--json", "--threads=1"]).arg(input);
+        command.env("STATEWALK_CACHE", self.scratch.path().join("cache"));
+        command
     }
 
     fn boards(&self, side: usize, colours: usize, seed: u64) -> PathBuf {
@@ -62,19 +59,17 @@ impl Bench {
     fn floodit(&self) {
         for (side, colours) in [(26, 6), (16, 12)] {
             let boards = self.boards(side, colours, 21);
-            let [new, old] = fastest_of(3, self.both("solve floodit-optimal", &boards));
-            assert_eq!(costs(&new), costs(&old));
-            compare(&format!("{side}×{side}, {colours} colours"), &new, "the release", &old);
+            let [run] = fastest_of(3, [self.on_one_thread("solve floodit-optimal", &boards)]);
+            println!("{side}×{side}, {colours} colours: {:.2} s", run.seconds);
         }
     }
 
     fn proofs(&self) {
         for (side, colours) in [(28, 6), (30, 6), (32, 6), (16, 16), (20, 10), (20, 15)] {
-            let commands =
-                self.both("solve floodit --time-limit 5s", &self.boards(side, colours, 3));
-            let [new, old] =
-                commands.map(|mut it| Run::of(&mut it).output.matches("\"optimal\"").count());
-            println!("{side}×{side}, {colours} colours: {new} of 6 proved; the release: {old}");
+            let boards = self.boards(side, colours, 3);
+            let run = Run::of(&mut self.on_one_thread("solve floodit --time-limit 5s", &boards));
+            let proved = run.records().iter().filter(|it| it["status"] == "optimal").count();
+            println!("{side}×{side}, {colours} colours: {proved} of 6 proved");
         }
     }
 
@@ -83,8 +78,6 @@ impl Bench {
             fs::read_to_string(self.data.join("tiles/korf-easy45.txt")).expect("the boards");
         let hardest = self.file(boards.lines().next().expect("a board"));
         let solve = "solve tiles-manhattan --set engine.kind=a-star";
-        let [new, old] = fastest_of(7, self.both(solve, &hardest));
-        compare("A*", &new, "the release", &old);
         let on = |threads| ours(&format!("{solve} --threads {threads} {}", hardest.display()));
         let [two, one] = fastest_of(7, [on(2), on(1)]);
         assert_eq!(two.output, one.output);
@@ -106,16 +99,6 @@ impl Bench {
         let tiles = "tiles --set puzzle.width=4 --set puzzle.height=3";
         let [two, one] = [2, 1].map(|threads| explore(tiles, threads, 239_500_800));
         compare("two threads", &two, "one", &one);
-        if let Some(solver) = path_from("IDA15", "the hand-written IDA*") {
-            let mut peer = Command::new("sh");
-            peer.args(["-c", r#"exec "$0" < "$1""#]).arg(solver);
-            compare(
-                "two threads",
-                &two,
-                "C",
-                &Run::of(peer.arg(self.data.join("tiles/korf-easy45.txt"))),
-            );
-        }
         let eleven = explore("pancake --set puzzle.size=11", 1, 39_916_800);
         if let Some(checkout) = path_from("TWSEARCH", "twsearch") {
             let order = |flipped| {
@@ -139,25 +122,24 @@ impl Bench {
     fn hard_tiles(&self) {
         let cold = |command: &mut Command| {
             _ = fs::remove_dir_all(self.scratch.path().join("cache"));
-            Run::of_any_status(command)
+            Run::of(command)
         };
-        let mut korf = self.both("solve tiles", &self.data.join("tiles/korf100.txt"));
-        let [new, old] = fastest((0..3).map(|_| korf.each_mut().map(cold)));
-        compare("Korf's 100", &new, "the release", &old);
+        let mut korf = self.on_one_thread("solve tiles", &self.data.join("tiles/korf100.txt"));
+        let seconds = (0..3).map(|_| cold(&mut korf).seconds).fold(f64::INFINITY, f64::min);
+        println!("Korf's 100: {seconds:.2} s");
         for (board, goal) in [
             ("0 4 8 12 1 5 9 13 2 6 10 14 3 7 11 15", "blank-first"),
             ("0 12 9 13 15 11 10 14 3 7 2 5 4 8 6 1", "blank-last"),
         ] {
-            let [mut new, mut old] =
-                self.both(&format!("solve tiles --set puzzle.goal={goal}"), &self.file(board));
-            let new = cold(&mut new);
-            let old = cold(old.arg(format!("--time-limit={}s", (3.2 * new.seconds).ceil())));
-            let status = |run: &Run| run.records()[0]["status"].to_string();
-            compare(
-                &format!("{board}, {}", status(&new)),
-                &new,
-                &format!("the release, {}", status(&old)),
-                &old,
+            let solve = format!("solve tiles --set puzzle.goal={goal}");
+            let run = cold(&mut self.on_one_thread(&solve, &self.file(board)));
+            let record = &run.records()[0];
+            println!(
+                "{board}: {} moves, {}, in {:.1} s and {:.0} MiB",
+                record["cost"],
+                record["status"],
+                run.seconds,
+                run.peak_mib()
             );
         }
     }
@@ -166,7 +148,7 @@ impl Bench {
         let cell = |place: usize| {
             format!("{}{}", place * place / 7 % 64, if place % 128 == 127 { '\n' } else { ' ' })
         };
-        let [mut largest, _] = self.both(
+        let mut largest = self.on_one_thread(
             "solve floodit --time-limit 0.2s",
             &self.file(&(0..128 * 128).map(cell).collect::<String>()),
         );
@@ -186,7 +168,7 @@ impl Bench {
         let row = |row| (0..64).map(move |column| square(row, column)).chain(['\n']);
         let level = self.file(&(0..64).flat_map(row).collect::<String>());
         for engine in "a-star bfs ida-star bts beam anytime-beam branch-and-bound greedy lookahead ees ara-star rectangle".split(' ') {
-            let [mut solve, _] = self.both(&format!("solve sokoban --time-limit 1s --set engine.kind={engine}"), &level);
+            let mut solve = self.on_one_thread(&format!("solve sokoban --time-limit 1s --set engine.kind={engine}"), &level);
             let run = Run::of_any_status(&mut solve);
             assert_eq!(run.records()[0]["stopped_by"], "time");
             println!("Sokoban with 128 boxes, `{engine}`, a limit of 1 s: {:.2} s", run.seconds);

@@ -14,7 +14,9 @@ use std::{
     process::Command,
 };
 
-use support::{Run, compare, costs, fastest_of, is_wanted, numbers, path_from, statewalk};
+use support::{
+    Run, baseline, compare, costs, fastest_of, is_wanted, numbers, path_from, statewalk,
+};
 
 /// Makes this program a peer, so that a whole process can be measured.
 const AS_PEER: &str = "--as-pathfinding";
@@ -60,6 +62,13 @@ fn pathfinding(search: &str) -> Command {
     command
 }
 
+/// Compiles the hand-written IDA*, and gives the program's path.
+fn compile_ida15() -> PathBuf {
+    let program = Path::new(env!("CARGO_TARGET_TMPDIR")).join("ida15");
+    Run::of(Command::new("cc").arg("-O3").arg(baseline("ida15.c")).arg("-o").arg(&program));
+    program
+}
+
 fn explore() {
     let ours = Run::of(&mut statewalk(&["explore", "lights-out", "--threads", "1"]));
     let peer = Run::of(&mut pathfinding("bfs_reach"));
@@ -92,10 +101,9 @@ impl Bench {
     }
 
     fn ida_star(&self) {
-        let Some(solver) = path_from("IDA15", "the hand-written IDA*") else { return };
         let boards = self.data.join("korf-easy45.txt");
         let mut peer = Command::new("sh");
-        peer.args(["-c", r#"exec "$0" < "$1""#]).arg(solver).arg(&boards);
+        peer.args(["-c", r#"exec "$0" < "$1""#]).arg(compile_ida15()).arg(&boards);
         let [ours, peer] = fastest_of(3, [self.solve("tiles-manhattan", &boards, "1"), peer]);
         assert_eq!(costs(&ours), numbers(&peer.output));
         compare("ida-star, korf-easy45", &ours, "hand-written C", &peer);

@@ -6,7 +6,7 @@
 use std::{
     env,
     io::Read,
-    path::PathBuf,
+    path::{Path, PathBuf},
     process::{Command, ExitStatus, Stdio},
     time::Instant,
 };
@@ -21,6 +21,11 @@ pub fn path_from(name: &str, what: &str) -> Option<PathBuf> {
         println!("skipped {what}: {name} is not set");
     }
     path
+}
+
+/// The source of a program that was written to be compared with.
+pub fn baseline(file: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/baselines").join(file)
 }
 
 /// Whether the case `name` is wanted: all are, unless some are named after `--`.
@@ -85,14 +90,21 @@ impl Run {
 }
 
 /// The fastest of so many runs of each command, taken in turn.
-pub fn fastest_of(rounds: usize, mut commands: [Command; 2]) -> [Run; 2] {
+pub fn fastest_of<const N: usize>(rounds: usize, mut commands: [Command; N]) -> [Run; N] {
     fastest((0..rounds).map(|_| commands.each_mut().map(Run::of)))
 }
 
-/// The fastest first run and the fastest second one.
-pub fn fastest(rounds: impl Iterator<Item = [Run; 2]>) -> [Run; 2] {
-    let faster = |a: Run, b: Run| if a.seconds <= b.seconds { a } else { b };
-    rounds.reduce(|[a, b], [c, d]| [faster(a, c), faster(b, d)]).expect("a round")
+/// For each place in a round, the fastest run in any round.
+pub fn fastest<const N: usize>(mut rounds: impl Iterator<Item = [Run; N]>) -> [Run; N] {
+    let mut fastest = rounds.next().expect("a round");
+    for round in rounds {
+        for (best, run) in fastest.iter_mut().zip(round) {
+            if run.seconds < best.seconds {
+                *best = run;
+            }
+        }
+    }
+    fastest
 }
 
 /// Prints two runs of the same work, and their ratio.
