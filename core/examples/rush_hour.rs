@@ -2,113 +2,164 @@
 //!
 //! A board is 36 characters, row by row, as in Michael Fogleman's database: `o` is empty, `x` a
 //! wall, and `A` the car that must reach the right edge. A move slides one vehicle any distance.
+//! Unlike the tutorial's, a state here holds only the place of each vehicle.
 
-use std::{collections::BTreeMap, error::Error};
+use std::error::Error;
 
 use statewalk_core::{Puzzle, Solver, Zero, analysis::Questions};
 
+const SIDE: usize = 6;
+const CELLS: usize = SIDE * SIDE;
+const MOST_VEHICLES: usize = CELLS / 2;
+const HARDEST_WITHOUT_WALLS: &str = "GBBoLoGHIoLMGHIAAMCCCKoMooJKDDEEJFFo";
+
+/// For each vehicle, how many cells of its lane lie before it.
+type Places = [usize; MOST_VEHICLES];
+
 struct Vehicle {
     name: char,
-    /// Its cells at the start, as bits, and the shift that moves it by one.
-    cells: u64,
-    step: u32,
-    /// How far it can go backward and forward on an empty board.
-    reach: [i8; 2],
+    length: usize,
+    is_horizontal: bool,
+    /// The number of its row, or of its column.
+    lane: usize,
+}
+
+impl Vehicle {
+    /// The cell at `place` in its lane.
+    fn cell(&self, place: usize) -> usize {
+        if self.is_horizontal { self.lane * SIDE + place } else { place * SIDE + self.lane }
+    }
+
+    /// The vehicle that covers exactly these `cells`, and its place.
+    fn covering(name: char, cells: &[usize]) -> Option<(Self, usize)> {
+        let &[first, second, ..] = cells else { return None };
+        let (row, column) = (first / SIDE, first % SIDE);
+        let is_horizontal = second == first + 1;
+        let (lane, place) = if is_horizontal { (row, column) } else { (column, row) };
+        let vehicle = Self { name, length: cells.len(), is_horizontal, lane };
+        for (offset, &cell) in cells.iter().enumerate() {
+            if place + offset >= SIDE || vehicle.cell(place + offset) != cell {
+                return None;
+            }
+        }
+        Some((vehicle, place))
+    }
+}
+
+/// A move of the vehicle with this `index`, to another place in its lane.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Slide {
+    index: usize,
+    to: usize,
 }
 
 struct RushHour {
     /// The first is `A`.
     vehicles: Vec<Vehicle>,
-    walls: u64,
+    is_wall: [bool; CELLS],
+    start: Places,
 }
 
 impl RushHour {
-    fn new(board: &str) -> Result<Self, String> {
-        let mut named = BTreeMap::<char, u64>::new();
-        board
-            .chars()
-            .zip(0..36)
-            .for_each(|(name, cell)| *named.entry(name).or_default() |= 1 << cell);
-        let (walls, _) = (named.remove(&'x').unwrap_or(0), named.remove(&'o'));
-        let vehicle = |(name, cells): (char, u64)| {
-            let (first, length) = (cells.trailing_zeros(), cells.count_ones());
-            let ways = [(1, first % 6), (6, first / 6)];
-            let fits = |&(step, place): &(u32, u32)| {
-                length > 1
-                    && place + length <= 6
-                    && (0..length).all(|it| cells >> (first + it * step) & 1 == 1)
-            };
-            let (step, place) =
-                ways.into_iter().find(fits).ok_or(format!("{name} is no vehicle"))?;
-            Ok(Vehicle { name, cells, step, reach: [-(place as i8), (6 - length - place) as i8] })
+    fn read(text: &str) -> Result<Self, String> {
+        let characters: Vec<char> = text.chars().collect();
+        let Ok(board) = <[char; CELLS]>::try_from(characters) else {
+            return Err("a board has 36 cells".to_owned());
         };
-        let vehicles: Vec<_> = named.into_iter().map(vehicle).collect::<Result<_, String>>()?;
-        match vehicles.first() {
-            Some(Vehicle { name: 'A', step: 1, .. }) if board.len() == 36 => {
-                Ok(Self { vehicles, walls })
-            }
-            _ => Err("a board has 36 cells, and a car `A` that lies across".to_owned()),
+        if let Some(cell) = board.iter().find(|cell| !matches!(cell, 'o' | 'x' | 'A'..='Z')) {
+            return Err(format!("{cell} is not o, x or a capital"));
         }
+        let mut vehicles = Vec::new();
+        let mut start = [0; MOST_VEHICLES];
+        for name in 'A'..='Z' {
+            let cells: Vec<usize> = (0..CELLS).filter(|&cell| board[cell] == name).collect();
+            if cells.is_empty() {
+                continue;
+            }
+            let Some((vehicle, place)) = Vehicle::covering(name, &cells) else {
+                return Err(format!("{name} is no vehicle"));
+            };
+            start[vehicles.len()] = place;
+            vehicles.push(vehicle);
+        }
+        if !vehicles.first().is_some_and(|car| car.name == 'A' && car.is_horizontal) {
+            return Err("a board has a car `A` that lies across".to_owned());
+        }
+        Ok(Self { vehicles, is_wall: board.map(|cell| cell == 'x'), start })
     }
-}
 
-impl Vehicle {
-    fn at(&self, offset: i8) -> u64 {
-        self.cells.rotate_left((i32::from(offset) * self.step as i32) as u32)
+    /// For each cell, whether a wall or a vehicle is on it.
+    fn taken_cells(&self, places: &Places) -> [bool; CELLS] {
+        let mut is_taken = self.is_wall;
+        for (vehicle, &place) in self.vehicles.iter().zip(places) {
+            for offset in 0..vehicle.length {
+                is_taken[vehicle.cell(place + offset)] = true;
+            }
+        }
+        is_taken
     }
 }
 
 impl Puzzle for RushHour {
-    /// How far each vehicle is from where it began.
-    type State = [i8; 18];
-    /// A vehicle, and how far it slides.
-    type Action = (usize, i8);
+    type State = Places;
+    type Action = Slide;
 
-    fn start(&self) -> [i8; 18] {
-        [0; 18]
+    fn start(&self) -> Places {
+        self.start
     }
 
-    fn is_goal(&self, offsets: &[i8; 18]) -> bool {
-        offsets[0] == self.vehicles[0].reach[1]
+    fn is_goal(&self, places: &Places) -> bool {
+        places[0] + self.vehicles[0].length == SIDE
     }
 
-    fn actions(&self, offsets: &[i8; 18]) -> impl Iterator<Item = (usize, i8)> {
-        let placed = self.vehicles.iter().zip(offsets);
-        let taken = placed.clone().fold(self.walls, |taken, (it, &offset)| taken | it.at(offset));
-        placed.enumerate().flat_map(move |(number, (vehicle, &offset))| {
-            let is_free = move |by: &i8| {
-                (vehicle.reach[0]..=vehicle.reach[1]).contains(&(offset + by))
-                    && vehicle.at(offset + by) & taken & !vehicle.at(offset) == 0
-            };
-            let slides = [-1, 1].map(|way| (1..6).map(move |far| way * far).take_while(is_free));
-            slides.into_iter().flatten().map(move |by| (number, by))
-        })
+    fn actions(&self, places: &Places) -> impl Iterator<Item = Slide> {
+        let is_taken = self.taken_cells(places);
+        let mut slides = Vec::new();
+        for (index, vehicle) in self.vehicles.iter().enumerate() {
+            let is_free = |place| place < SIDE && !is_taken[vehicle.cell(place)];
+            let mut to = places[index];
+            while to > 0 && is_free(to - 1) {
+                to -= 1;
+                slides.push(Slide { index, to });
+            }
+            let mut to = places[index];
+            while is_free(to + vehicle.length) {
+                to += 1;
+                slides.push(Slide { index, to });
+            }
+        }
+        slides.into_iter()
     }
 
-    fn apply(&self, offsets: &mut [i8; 18], (vehicle, by): (usize, i8)) {
-        offsets[vehicle] += by;
+    fn apply(&self, places: &mut Places, slide: Slide) {
+        places[slide.index] = slide.to;
     }
 }
 
 fn describe(board: &str) -> Result<String, Box<dyn Error>> {
-    let (puzzle, solver) = (RushHour::new(board)?, Solver::new());
+    let puzzle = RushHour::read(board)?;
+    let solver = Solver::new();
     let states = solver.hardest(&puzzle)?.reachable;
     let analysis = solver.analyse(&puzzle, &Zero, Questions::default())?;
-    let Some((moves, count)) = analysis.outcome.cost.zip(analysis.count) else {
+    let (Some(moves), Some(count)) = (analysis.outcome.cost, analysis.count) else {
         return Ok(format!("{states} states, no solution"));
     };
-    let best = analysis.first_moves.iter().filter(|first| first.cost == Some(moves));
-    let hints =
-        best.map(|first| format!(" {}{:+}", puzzle.vehicles[first.action.0].name, first.action.1));
-    Ok(format!(
-        "{states} states, {moves} moves, {count} solutions, which begin:{}",
-        String::from_iter(hints)
-    ))
+    let mut text = format!("{states} states, {moves} moves, {count} solutions, which begin:");
+    for first_move in &analysis.first_moves {
+        if first_move.cost == Some(moves) {
+            let Slide { index, to } = first_move.action;
+            let distance = to as isize - puzzle.start[index] as isize;
+            text += &format!(" {}{distance:+}", puzzle.vehicles[index].name);
+        }
+    }
+    Ok(text)
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let mut boards = Vec::from_iter(std::env::args().skip(1));
-    boards.extend(boards.is_empty().then(|| "GBBoLoGHIoLMGHIAAMCCCKoMooJKDDEEJFFo".to_owned()));
+    let mut boards: Vec<String> = std::env::args().skip(1).collect();
+    if boards.is_empty() {
+        boards.push(HARDEST_WITHOUT_WALLS.to_owned());
+    }
     for board in boards {
         println!("{}", describe(&board)?);
     }
@@ -118,7 +169,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 #[test]
 fn the_hardest_boards_have_their_published_figures() {
     for (board, figures) in [
-        ("GBBoLoGHIoLMGHIAAMCCCKoMooJKDDEEJFFo", "4780 states, 51 moves, 191226816 solutions"),
+        (HARDEST_WITHOUT_WALLS, "4780 states, 51 moves, 191226816 solutions"),
         ("IBBxooIooLDDJAALooJoKEEMFFKooMGGHHHM", "2332 states, 60 moves"),
     ] {
         let description = describe(board).unwrap();

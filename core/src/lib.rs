@@ -23,12 +23,31 @@
 //! # Ok::<(), statewalk_core::SearchError>(())
 //! ```
 //!
-//! [`Problem`] takes closures in place of a `Puzzle`. This crate does no I/O and installs no signal
-//! handler.
+//! This crate does no I/O and installs no signal handler. The crate `statewalk` adds the command
+//! line, configs and the built-in puzzles.
+//!
+//! # Where to look
+//!
+//! | to | use |
+//! |---|---|
+//! | write a puzzle's rules | [`Puzzle`], whose page also lists its optional methods. [`Problem`] takes closures instead |
+//! | have real costs or a score | [`Objective`] and [`Resources`] |
+//! | write a heuristic | [`Heuristic`], with its [`Guarantee`] |
+//! | get a heuristic from the rules | [`Backward`], [`Pieces`] and [`Symmetry`], and then the module [`derived`] |
+//! | run a search | A [`Solver`], which holds the [`Limits`], and one of the [`engines`]. It returns an [`Outcome`] |
+//! | watch or stop a search | [`Solver::with_observer`] and [`Cancel`] |
+//! | count states or solutions | [`Solver::explore`], and the module `analysis` |
+//! | test a puzzle's promises | [`Solver::check`] |
+//! | write an engine | [`Engine`]. It gets a [`Search`], which also has the methods of [`Monitor`]. The module [`store`] has its data structures |
+//! | let a config choose what you wrote | The module `plugin`, and its traits `PuzzleSpec`, `Notation`, `HeuristicSpec` and `EngineSpec` |
+//! | make a puzzle faster | [`Packing`], and the modules [`simd`] and [`permutations`] |
+//!
+//! # Features
 //!
 //! | feature, on by default | adds |
 //! |---|---|
 //! | `plugin` | the module that makes puzzles, heuristics and engines selectable from a config |
+//! | `analysis` | the module that counts solutions and finds the hardest starts |
 //! | `state-graph` | a state space as a petgraph graph |
 
 // Each module imports only from those above it.

@@ -1,4 +1,4 @@
-//! Every engine's counts against what the puzzle itself saw, as docs/counts.md defines them.
+//! Every engine's counts against what the puzzle itself saw, as docs/comparisons.md defines them.
 
 use std::sync::Mutex;
 

@@ -1,51 +1,120 @@
 use statewalk::prelude::*;
-use statewalk::rand::seq::IteratorRandom;
 use statewalk::{Backward, Piece, Pieces};
 
-type Board = [char; 36];
-type Slide = (char, isize); // a vehicle, and how far right or down
+const SIDE: usize = 6;
+const CELLS: usize = SIDE * SIDE;
+const EMPTY: char = 'o';
+const WALL: char = 'x';
 
-fn cells(board: &Board, name: char) -> Vec<usize> {
-    (0..36).filter(|&cell| board[cell] == name).collect()
+/// The cells of the third row, which ends at the exit.
+const EXIT_ROW: Lane = [12, 13, 14, 15, 16, 17];
+const EXIT: usize = 17;
+
+/// What is in each cell, row by row.
+type Board = [char; CELLS];
+
+/// The cells of one row from the left, or of one column from the top.
+type Lane = [usize; SIDE];
+
+#[derive(Clone, Debug, PartialEq)]
+struct Vehicle {
+    name: char,
+    length: usize,
+    lane: Lane,
 }
 
-/// The board with a vehicle `by` cells on from `old`, if its row or column has room there.
-fn put(board: &Board, old: &[usize], (name, by): Slide) -> Option<Board> {
-    let step = (old.get(1)? - old[0]) as isize;
-    let mut next = board.map(|cell| if cell == name { 'o' } else { cell });
-    for from in old {
-        let to = from.checked_add_signed(by * step)?;
-        let is_in_lane = to < 36 && (step == 6 || to / 6 == from / 6);
-        next[to] = (is_in_lane && next[to] == 'o').then_some(name)?;
+impl Vehicle {
+    /// How many cells of its lane lie before it, if it is on the board.
+    fn place(&self, board: &Board) -> Option<usize> {
+        self.lane.iter().position(|&cell| board[cell] == self.name)
     }
-    Some(next)
+
+    /// The cells that it covers at `place`.
+    fn cells(&self, place: usize) -> &[usize] {
+        &self.lane[place..place + self.length]
+    }
+
+    /// Whether it can stand at `place`.
+    fn fits(&self, board: &Board, place: usize) -> bool {
+        if place + self.length > SIDE {
+            return false;
+        }
+        for &cell in self.cells(place) {
+            if board[cell] != EMPTY && board[cell] != self.name {
+                return false;
+            }
+        }
+        true
+    }
+
+    fn put(&self, board: &mut Board, place: usize) {
+        for &cell in self.cells(place) {
+            board[cell] = self.name;
+        }
+    }
+
+    fn remove(&self, board: &mut Board) {
+        for cell in self.lane {
+            if board[cell] == self.name {
+                board[cell] = EMPTY;
+            }
+        }
+    }
 }
 
-struct RushHour(Board);
+/// A move of the vehicle with this `index`, from one place in its lane to another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Slide {
+    index: usize,
+    from: usize,
+    to: usize,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct RushHour {
+    start: Board,
+    /// In alphabetical order, so car A is the first.
+    vehicles: Vec<Vehicle>,
+}
 
 impl Puzzle for RushHour {
     type State = Board;
     type Action = Slide;
 
     fn start(&self) -> Board {
-        self.0
+        self.start
     }
 
     fn is_goal(&self, board: &Board) -> bool {
-        board[17] == 'A'
+        board[EXIT] == 'A'
     }
 
     fn actions(&self, board: &Board) -> impl Iterator<Item = Slide> {
-        ('A'..='Z').flat_map(move |name| {
-            let old = cells(board, name);
-            let fits = |&by: &isize| put(board, &old, (name, by)).is_some();
-            let [back, on] = [-1, 1].map(|way| (1..).map(move |far| way * far).take_while(fits));
-            Vec::from_iter(back.chain(on).map(|by| (name, by)))
-        })
+        let mut slides = Vec::new();
+        for (index, vehicle) in self.vehicles.iter().enumerate() {
+            let Some(from) = vehicle.place(board) else {
+                continue;
+            };
+            // It slides left or up until something is in the way.
+            let mut to = from;
+            while to > 0 && vehicle.fits(board, to - 1) {
+                to -= 1;
+                slides.push(Slide { index, from, to });
+            }
+            // And the same to the right or down.
+            let mut to = from;
+            while vehicle.fits(board, to + 1) {
+                to += 1;
+                slides.push(Slide { index, from, to });
+            }
+        }
+        slides.into_iter()
     }
 
     fn apply(&self, board: &mut Board, slide: Slide) {
-        *board = put(board, &cells(board, slide.0), slide).expect("a legal slide");
+        let vehicle = &self.vehicles[slide.index];
+        vehicle.remove(board);
+        vehicle.put(board, slide.to);
     }
 
     fn backward(&self) -> Option<&impl Backward<Board>> {
@@ -56,53 +125,83 @@ impl Puzzle for RushHour {
         Some(self)
     }
 
-    fn undo(&self, (name, by): Slide) -> Option<Slide> {
-        Some((name, -by))
+    fn undo(&self, slide: Slide) -> Option<Slide> {
+        Some(Slide {
+            index: slide.index,
+            from: slide.to,
+            to: slide.from,
+        })
     }
 
-    fn is_better_swapped(&self, before: &Board, last: Slide, _: &Board, slide: Slide) -> bool {
-        let is_open = |board: &Board, slide| self.actions(board).any(|open| open == slide);
-        slide.0 < last.0 && is_open(before, slide) && {
-            let mut between = *before;
-            self.apply(&mut between, slide);
-            is_open(&between, last)
+    fn is_better_swapped(&self, before: &Board, first: Slide, _: &Board, second: Slide) -> bool {
+        if first.index <= second.index {
+            return false; // They are in alphabetical order already.
         }
+        if !self.actions(before).any(|slide| slide == second) {
+            return false; // The first slide made room for the second.
+        }
+        let mut between = *before;
+        self.apply(&mut between, second);
+        self.actions(&between).any(|slide| slide == first)
     }
-}
-
-fn vehicles(board: &Board) -> impl Iterator<Item = char> {
-    ('A'..='Z').filter(|name| board.contains(name))
 }
 
 impl Backward<Board> for RushHour {
     fn goals(&self) -> impl Iterator<Item = Board> {
-        let mut boards = vec![self.0.map(|cell| if cell == 'x' { 'x' } else { 'o' })];
-        for name in vehicles(&self.0) {
-            let old = &cells(&self.0, name);
-            let places = |board| (-4..=4).filter_map(move |by| put(&board, old, (name, by)));
-            boards = boards.into_iter().flat_map(places).collect();
-            boards.retain(|board| self.is_goal(board));
+        // Begin with the walls, and car A at the exit.
+        let mut first = self.start;
+        for vehicle in &self.vehicles {
+            vehicle.remove(&mut first);
         }
-        boards.into_iter()
+        let car = &self.vehicles[0];
+        let exit_place = SIDE - car.length;
+        let mut goals = Vec::new();
+        if car.fits(&first, exit_place) {
+            car.put(&mut first, exit_place);
+            goals.push(first);
+        }
+        for vehicle in &self.vehicles[1..] {
+            goals = add_in_every_place(vehicle, &goals);
+        }
+        goals.into_iter()
     }
+}
+
+/// All the boards that come from adding `vehicle` to one of `boards`.
+fn add_in_every_place(vehicle: &Vehicle, boards: &[Board]) -> Vec<Board> {
+    let mut fuller_boards = Vec::new();
+    for board in boards {
+        for place in 0..SIDE {
+            if vehicle.fits(board, place) {
+                let mut fuller = *board;
+                vehicle.put(&mut fuller, place);
+                fuller_boards.push(fuller);
+            }
+        }
+    }
+    fuller_boards
 }
 
 impl Pieces<Board> for RushHour {
     fn list(&self) -> Vec<Piece> {
-        vehicles(&self.0).map(|_| Piece::new(5)).collect()
+        let mut pieces = Vec::new();
+        for vehicle in &self.vehicles {
+            let places = SIDE - vehicle.length + 1;
+            pieces.push(Piece::new(places));
+        }
+        pieces
     }
 
     fn locate(&self, board: &Board, places: &mut [u8]) {
-        for (name, place) in vehicles(&self.0).zip(places) {
-            if let [first, second, ..] = cells(board, name)[..] {
-                *place = (first / (second - first) % 6) as u8;
+        for (index, vehicle) in self.vehicles.iter().enumerate() {
+            if let Some(place) = vehicle.place(board) {
+                places[index] = place as u8;
             }
         }
     }
 
-    fn forget(&self, board: &mut Board, piece: usize) {
-        let name = vehicles(&self.0).nth(piece);
-        *board = board.map(|cell| if Some(cell) == name { 'o' } else { cell });
+    fn forget(&self, board: &mut Board, index: usize) {
+        self.vehicles[index].remove(board);
     }
 
     fn move_one_at_a_time(&self) -> bool {
@@ -111,24 +210,61 @@ impl Pieces<Board> for RushHour {
 }
 
 impl Notation for RushHour {
-    fn move_name(&self, _: &Board, (name, by): Slide) -> String {
-        format!("{name}{by:+}")
+    fn move_name(&self, _: &Board, slide: Slide) -> String {
+        let name = self.vehicles[slide.index].name;
+        let distance = slide.to as isize - slide.from as isize;
+        format!("{name}{distance:+}")
     }
 }
 
-fn read_board(line: &str) -> Result<Board, String> {
-    let text = Vec::from_iter(line.replace('.', "o").chars());
-    let board = Board::try_from(text).or(Err("a board has 36 characters"))?;
-    for name in board.into_iter().filter(|&cell| !"ox".contains(cell)) {
-        let at = cells(&board, name);
-        let is_across = at.windows(2).all(|it| it[0] + 1 == it[1] && it[1] % 6 > 0);
-        let is_down = at.windows(2).all(|it| it[0] + 6 == it[1]);
-        if !(name.is_ascii_uppercase() && at.len() > 1 && (is_across || is_down)) {
-            return Err(format!("{name:?} must be a capital, in a line of 2 to 6"));
+/// The six rows and the six columns.
+fn lanes() -> Vec<Lane> {
+    let mut lanes = Vec::new();
+    for line in 0..SIDE {
+        let row = std::array::from_fn(|place| line * SIDE + place);
+        let column = std::array::from_fn(|place| place * SIDE + line);
+        lanes.push(row);
+        lanes.push(column);
+    }
+    lanes
+}
+
+/// The vehicle that the cells with the letter `name` make up.
+fn read_vehicle(board: &Board, name: char) -> Result<Vehicle, String> {
+    let cells: Vec<usize> = (0..CELLS).filter(|&cell| board[cell] == name).collect();
+    let length = cells.len();
+    for lane in lanes() {
+        let lies_in_lane = lane.windows(length).any(|stretch| stretch == cells);
+        if lies_in_lane && length >= 2 {
+            return Ok(Vehicle { name, length, lane });
         }
     }
-    let has_car = board[12..18].windows(2).any(|pair| pair == ['A', 'A']);
-    Ok(has_car.then_some(board).ok_or("the third row needs AA")?)
+    Err(format!("{name:?} must be a line of 2 to 6 cells"))
+}
+
+fn read_puzzle(line: &str) -> Result<RushHour, String> {
+    let mut cells = Vec::new();
+    for character in line.chars() {
+        match character {
+            '.' => cells.push(EMPTY),
+            EMPTY | WALL | 'A'..='Z' => cells.push(character),
+            _ => return Err(format!("{character:?} must be o, x or a capital")),
+        }
+    }
+    let Ok(start) = Board::try_from(cells) else {
+        return Err("a board has 36 characters".to_owned());
+    };
+
+    let mut vehicles = Vec::new();
+    for name in 'A'..='Z' {
+        if start.contains(&name) {
+            vehicles.push(read_vehicle(&start, name)?);
+        }
+    }
+    match vehicles.first() {
+        Some(car) if car.name == 'A' && car.lane == EXIT_ROW => Ok(RushHour { start, vehicles }),
+        _ => Err("car A must lie along the third row".to_owned()),
+    }
 }
 
 /// Slide the vehicles until car A is at the exit. Input: one board a line.
@@ -138,60 +274,88 @@ struct Spec {}
 impl PuzzleSpec for Spec {
     const KIND: &'static str = "rush-hour";
     const BOUND: &'static str = "blockers";
-    type Instance = Board;
+    type Instance = RushHour;
     type Puzzles = (RushHour,);
 
-    fn read(&self, text: &str) -> Result<Vec<Board>, InputError> {
-        input::each_line(text, read_board)
+    fn read(&self, text: &str) -> Result<Reading<RushHour>, InputError> {
+        input::each_line(text, read_puzzle)
     }
 
-    fn build(&self, board: &Board) -> AnyPuzzle {
-        AnyPuzzle::new(RushHour(*board))
+    fn build(&self, puzzle: &RushHour) -> AnyPuzzle {
+        AnyPuzzle::new(puzzle.clone())
     }
 
-    fn write(&self, board: &Board) -> Option<String> {
-        Some(String::from_iter(board) + "\n")
+    fn write(&self, puzzle: &RushHour) -> Option<String> {
+        let line = String::from_iter(puzzle.start);
+        Some(line + "\n")
     }
 
-    fn generate(&self, rng: &mut Rng) -> Option<Board> {
-        Some(scrambled('Z', rng))
+    fn generate(&self, rng: &mut Rng) -> Option<RushHour> {
+        Some(random_puzzle('Z', rng))
     }
 
-    fn sample(&self, rng: &mut Rng) -> Option<Board> {
-        Some(scrambled(rng.random_range('B'..='H'), rng))
+    fn sample(&self, rng: &mut Rng) -> Option<RushHour> {
+        let last_name = rng.random_range('B'..='H');
+        Some(random_puzzle(last_name, rng))
     }
 }
 
-/// Draws the vehicles up to `last` on a solved board, where the reader agrees, and plays at random.
-fn scrambled(last: char, rng: &mut Rng) -> Board {
-    let mut board = ['o'; 36];
-    board[16..18].fill('A');
-    for name in 'B'..=last {
-        let (first, step) = (rng.random_range(0..36), if rng.random() { 1 } else { 6 });
-        let mut next = board;
-        for cell in (first..36).step_by(step).take(rng.random_range(2..=3)) {
-            next[cell] = name;
+/// A solvable puzzle: a solved one with vehicles up to `last_name`, after random moves.
+fn random_puzzle(last_name: char, rng: &mut Rng) -> RushHour {
+    let car = Vehicle {
+        name: 'A',
+        length: 2,
+        lane: EXIT_ROW,
+    };
+    let mut start = [EMPTY; CELLS];
+    car.put(&mut start, SIDE - car.length);
+    let mut vehicles = vec![car];
+
+    // Each further vehicle gets one try to find room.
+    let lanes = lanes();
+    for name in 'B'..=last_name {
+        let length = rng.random_range(2..=3);
+        let lane = lanes[rng.random_range(0..lanes.len())];
+        let vehicle = Vehicle { name, length, lane };
+        let place = rng.random_range(0..=SIDE - length);
+        if vehicle.fits(&start, place) {
+            vehicle.put(&mut start, place);
+            vehicles.push(vehicle);
         }
-        board = read_board(&String::from_iter(next)).unwrap_or(board);
     }
-    let puzzle = RushHour(board);
+
+    let mut puzzle = RushHour { start, vehicles };
+    let mut board = start;
     for _ in 0..100 {
-        if let Some(slide) = puzzle.actions(&board).choose(rng) {
+        let slides: Vec<Slide> = puzzle.actions(&board).collect();
+        if !slides.is_empty() {
+            let slide = slides[rng.random_range(0..slides.len())];
             puzzle.apply(&mut board, slide);
         }
     }
-    board
+    puzzle.start = board;
+    puzzle
 }
 
-/// One move for car A, and one for each vehicle in its way. Consistent.
+/// One move for car A, and one for each vehicle in its way.
 #[derive(Clone, Deserialize, JsonSchema)]
 struct Blockers {}
 
 impl Heuristic<RushHour> for Blockers {
     fn estimate(&self, puzzle: &RushHour, board: &Board) -> Cost {
-        let ahead = board[12..18].iter().rev().take_while(|&&cell| cell != 'A');
-        let blockers = ahead.filter(|&&cell| cell != 'o').count();
-        blockers as Cost + Cost::from(!puzzle.is_goal(board))
+        if puzzle.is_goal(board) {
+            return 0;
+        }
+        let mut moves = 1;
+        // Walk from the exit back to the car.
+        let mut cell = EXIT;
+        while board[cell] != 'A' {
+            if board[cell] != EMPTY {
+                moves += 1;
+            }
+            cell -= 1;
+        }
+        moves
     }
 
     fn guarantee(&self) -> Guarantee {

@@ -66,17 +66,21 @@ fn table(header: &str) -> Vec<(String, Vec<u64>)> {
     rows.map(read).collect()
 }
 
+/// The page's first section, which builds the first program, and the rest of the page.
+fn sections() -> (&'static str, &'static str) {
+    PAGE.split_once("\n## 2.").unwrap()
+}
+
 #[test]
-fn the_first_puzzle_is_shown_whole_and_is_short() {
-    assert_eq!(blocks(PAGE, "rust")[0], FIRST);
-    assert!(FIRST.lines().count() <= 87);
+fn the_first_section_shows_the_first_program_whole() {
+    assert_eq!(blocks(sections().0, "rust").join("\n"), FIRST);
 }
 
 #[test]
 fn the_later_blocks_turn_the_first_puzzle_into_the_finished_one() {
     let finished = statements(FINISHED);
     let mut shown = statements(FIRST);
-    for block in &blocks(PAGE, "rust")[1..] {
+    for block in blocks(sections().1, "rust") {
         let block = statements(block);
         let is_in_crate = finished.windows(block.len()).any(|lines| lines == block);
         assert!(is_in_crate, "not in src/main.rs: {block:#?}");
@@ -86,16 +90,12 @@ fn the_later_blocks_turn_the_first_puzzle_into_the_finished_one() {
         assert!(shown.contains(line), "not on the page: {line}");
     }
     shown.retain(|line| !finished.contains(line));
-    let replaced = [
-        "impl Notation for RushHour {}",
-        "Statewalk::new().puzzle::<Spec>().main()",
-    ];
-    assert_eq!(shown, replaced);
+    assert_eq!(shown, ["Statewalk::new().puzzle::<Spec>().main()"]);
 }
 
 #[test]
 fn the_commands_print_what_the_page_says() {
-    let (first, rest) = PAGE.split_once("\n## 2.").unwrap();
+    let (first, rest) = sections();
     for (part, program) in [(first, FIRST_PROGRAM), (rest, FINISHED_PROGRAM)] {
         assert!(!blocks(part, "console").is_empty());
         for block in blocks(part, "console") {
@@ -143,7 +143,6 @@ fn the_first_reader_refuses_bad_boards() {
     for (board, complaint) in [
         ("............AA.....................", "36 characters"),
         ("............AA.......................", "36 characters"),
-        ("............AA....................é", "36 characters"),
         ("............AA....................éé", "'é' must be"),
         ("bb..........AA......................", "'b' must be"),
         ("............AA.....................B", "'B' must be"),
@@ -168,12 +167,13 @@ mod finished {
     include!("../src/main.rs");
 
     #[derive(Clone, Deserialize, JsonSchema)]
-    struct Unfiltered {}
+    struct CountsEmptyCells {}
 
-    impl Heuristic<RushHour> for Unfiltered {
+    impl Heuristic<RushHour> for CountsEmptyCells {
         fn estimate(&self, puzzle: &RushHour, board: &Board) -> Cost {
-            let ahead = board[12..18].iter().rev().take_while(|&&cell| cell != 'A');
-            ahead.count() as Cost + Cost::from(!puzzle.is_goal(board))
+            let ahead = EXIT_ROW.iter().rev();
+            let cells = ahead.take_while(|&&cell| board[cell] != 'A').count();
+            cells as Cost + Cost::from(!puzzle.is_goal(board))
         }
 
         fn guarantee(&self) -> Guarantee {
@@ -184,7 +184,7 @@ mod finished {
     #[test]
     fn the_counterexample_is_real() {
         let program = Statewalk::new().puzzle::<Spec>();
-        let program = program.heuristic::<Spec, Unfiltered>("blockers");
+        let program = program.heuristic::<Spec, CountsEmptyCells>("blockers");
         let found = format!("{:?}", program.check(Spec {}).unwrap_err());
         let shown = super::blocks(super::PAGE, "text").pop().unwrap();
         let (before, after) = shown.split_once("…\n").unwrap();

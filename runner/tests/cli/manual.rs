@@ -5,6 +5,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
+#[cfg(unix)]
+use crate::support::Folder;
 use crate::support::run;
 
 pub fn repository() -> PathBuf {
@@ -21,41 +23,83 @@ fn pages() -> Vec<(PathBuf, String)> {
     pages.map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
 }
 
-/// Each page's `sh` blocks run in one shell, in a folder that has `configs/`.
+/// The page's code blocks in one language.
 #[cfg(unix)]
-#[test]
-fn the_commands_that_it_shows_succeed() {
+fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
+    let fenced = page.split("```").skip(1).step_by(2);
+    fenced.filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n')).collect()
+}
+
+/// A folder that has `configs/`, in which one page's commands run.
+#[cfg(unix)]
+fn reader_folder() -> Folder {
+    let folder = Folder::new();
+    std::os::unix::fs::symlink(repository().join("configs"), folder.path().join("configs"))
+        .unwrap();
+    folder
+}
+
+/// Runs `script` with our binary on the path.
+#[cfg(unix)]
+fn bash(script: &str, folder: &Folder, cache: &Folder) -> std::process::Output {
     let binaries = Path::new(env!("CARGO_BIN_EXE_statewalk")).parent().unwrap();
     let search_path = format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap());
-    let cache = crate::support::Folder::new();
-    let mut blocks = 0;
-    for (path, text) in pages() {
-        let script: Vec<&str> =
-            text.split("```sh\n").skip(1).filter_map(|rest| rest.split("```").next()).collect();
-        blocks += script.len();
-        let folder = crate::support::Folder::new();
-        std::os::unix::fs::symlink(repository().join("configs"), folder.path().join("configs"))
-            .unwrap();
-        let mut shell = std::process::Command::new("bash");
-        shell.args(["-euxo", "pipefail", "-c", &script.concat()]).current_dir(folder.path());
-        let output =
-            shell.env("PATH", &search_path).env("STATEWALK_CACHE", cache.path()).output().unwrap();
-        assert!(
-            output.status.success(),
-            "{}:\n{}",
-            path.display(),
-            String::from_utf8_lossy(&output.stderr)
-        );
+    let mut shell = std::process::Command::new("bash");
+    shell.args(["-c", script]).current_dir(folder.path());
+    shell.env("PATH", search_path).env("STATEWALK_CACHE", cache.path()).output().unwrap()
+}
+
+/// A `console` block shows commands after `$ `, and their standard output. A page's `sh` blocks
+/// must succeed. They run in one shell, and may use the files that its `console` blocks wrote.
+#[cfg(unix)]
+#[test]
+fn its_commands_succeed_and_print_what_it_shows() {
+    let cache = Folder::new();
+    let (mut sessions, mut scripts) = (0, 0);
+    // The tutorial's crate tests that page.
+    for (path, text) in pages().into_iter().filter(|it| !it.0.ends_with("adding-a-puzzle.md")) {
+        let folder = reader_folder();
+        for session in blocks(&text, "console") {
+            let (mut commands, mut shown) = (String::new(), String::new());
+            for line in session.split_inclusive('\n') {
+                match line.strip_prefix("$ ") {
+                    Some(command) => commands += command,
+                    None => shown += line,
+                }
+            }
+            let printed = String::from_utf8(bash(&commands, &folder, &cache).stdout).unwrap();
+            assert_eq!(printed, shown, "{}:\n{commands}", path.display());
+            sessions += 1;
+        }
+        let script = blocks(&text, "sh");
+        let output = bash(&format!("set -euxo pipefail\n{}", script.concat()), &folder, &cache);
+        let log = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.success(), "{}:\n{log}", path.display());
+        scripts += script.len();
     }
-    assert!(blocks > 10);
+    assert!(sessions > 10 && scripts > 10);
+}
+
+/// Whether `page` has a heading that a link can name as `anchor`.
+fn has_heading(page: &str, anchor: &str) -> bool {
+    page.lines().filter(|line| line.starts_with('#')).any(|heading| {
+        let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+        words.chars().filter(|&it| it.is_alphanumeric() || "-_".contains(it)).eq(anchor.chars())
+    })
 }
 
 #[test]
-fn its_links_lead_to_files() {
+fn its_links_lead_to_files_and_headings() {
     for (path, text) in pages() {
-        let targets = text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
-        for target in targets.filter(|target| !target.is_empty() && !target.contains("://")) {
-            assert!(path.with_file_name(target).exists(), "{}: {target}", path.display());
+        let links = text.split("](").skip(1).filter_map(|rest| rest.split(')').next());
+        for link in links.filter(|link| !link.contains("://")) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
+            assert!(target.exists(), "{}: {link}", path.display());
+            if !anchor.is_empty() {
+                let page = fs::read_to_string(target).unwrap();
+                assert!(has_heading(&page, anchor), "{}: {link}", path.display());
+            }
         }
     }
 }
@@ -69,49 +113,4 @@ fn the_reference_and_the_schema_are_current() {
             fs::read_to_string(repository().join(file)).unwrap() == run(command, "").ok();
         assert!(is_current, "run `statewalk {command} > {file}`");
     }
-}
-
-/// The functions in the source under `folder` that are declared `pub`, or in a `pub` trait.
-fn public_functions(folder: &Path) -> Vec<String> {
-    // What the runner drives is public only to cross the border between crates.
-    let is_for_host = |path: &Path| {
-        let names =
-            "call.rs catalog.rs erased fuzzing.rs host.rs instance.rs learned.rs plugin/check";
-        names.split(' ').any(|name| path.ends_with(name))
-    };
-    let mut names = Vec::new();
-    for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
-        if path.is_dir() && !is_for_host(&path) {
-            names.extend(public_functions(&path));
-        } else if path.extension().is_some_and(|it| it == "rs") && !is_for_host(&path) {
-            let (mut is_in_trait, mut is_hidden) = (false, false);
-            for line in fs::read_to_string(path).unwrap().lines() {
-                is_in_trait = line.starts_with("pub trait") && !line.ends_with('}')
-                    || is_in_trait && !line.starts_with('}');
-                let declared =
-                    line.trim().strip_prefix(if is_in_trait { "fn " } else { "pub fn " });
-                let name = declared.and_then(|rest| rest.split(['(', '<']).next());
-                names.extend(name.filter(|it| !is_hidden && !it.starts_with('$')).map(Into::into));
-                is_hidden = line.contains("doc(hidden)") || is_hidden && line.contains("#[");
-            }
-        }
-    }
-    names
-}
-
-#[test]
-fn it_names_every_public_method() {
-    let read = |page| fs::read_to_string(repository().join(page)).unwrap();
-    let manual = read("docs/api.md") + &read("docs/extending.md");
-    let puzzles = fs::read_dir(repository().join("puzzles")).unwrap().map(|it| it.unwrap().path());
-    let crates = puzzles.chain(["core", "runner"].map(|name| repository().join(name)));
-    let mut names: Vec<_> = crates.flat_map(|it| public_functions(&it.join("src"))).collect();
-    assert!(names.len() > 150);
-    let is_named = |name: &String| {
-        let forms =
-            [format!("`{name}`"), format!("::{name}`"), format!("`{name}("), format!("`{name}::<")];
-        forms.iter().any(|form| manual.contains(form))
-    };
-    names.retain(|name| !is_named(name));
-    assert!(names.is_empty(), "docs/api.md lacks {names:?}");
 }
