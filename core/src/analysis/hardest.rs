@@ -1,7 +1,7 @@
 //! The states that are furthest from a goal.
 
 use crate::{
-    Cost, INFINITE, Monitor, Packing, Puzzle, Search, SearchError, Solver, State, Stop, Zero,
+    Cost, INFINITE, Monitor, Packing, Puzzle, Search, SearchError, Solver, State, Stop,
     explore::walk,
     rules::{Valuation, outlined, potential},
     store::{Incoming, OpenList},
@@ -40,9 +40,10 @@ impl Solver {
     /// Stores all states that can be reached and all moves, and searches back from the goals.
     pub fn hardest<P: Puzzle>(&self, puzzle: &P) -> Result<Hardest<P::State>, SearchError> {
         let monitor = Monitor::new(self);
-        let search = Search::new(puzzle, &Zero, &monitor);
+        let found = <_>::default();
+        let search = Search::new(puzzle, &monitor, &found);
         let hardest = find(&search);
-        search.conclude(hardest.as_ref().err().copied(), None)?;
+        search.conclude(hardest.as_ref().err().copied())?;
         Ok(hardest.unwrap_or_else(|stop| Hardest::empty(Some(stop))))
     }
 }

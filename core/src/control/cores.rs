@@ -30,6 +30,13 @@ impl Cores {
         result
     }
 
+    /// Counts one more thread as running, until the result is dropped.
+    #[cfg_attr(not(feature = "plugin"), expect(dead_code))]
+    pub(super) fn occupy(&self) -> Occupied {
+        self.0.fetch_sub(1, Relaxed);
+        Occupied(self.clone())
+    }
+
     /// How many cores are idle now.
     pub fn idle(&self) -> usize {
         self.0.load(Relaxed).max(0) as usize
@@ -69,5 +76,14 @@ impl Cores {
             }
         });
         lock().as_ref().map(|_| ()).map_err(|stop| *stop)
+    }
+}
+
+/// The core of a thread that did not borrow it.
+pub(super) struct Occupied(Cores);
+
+impl Drop for Occupied {
+    fn drop(&mut self) {
+        self.0.lend(1);
     }
 }

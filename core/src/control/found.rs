@@ -10,7 +10,7 @@ pub(super) struct Solution<A> {
     pub(super) total: Option<Total>,
 }
 
-pub(super) struct Found<A> {
+pub(crate) struct Found<A> {
     /// The cheapest solution, which sets the ceiling.
     pub(super) cheapest: Option<Solution<A>>,
     /// The answer. Where values are rounded, the cheapest can be worse, or miss the limit.
@@ -21,11 +21,13 @@ pub(super) struct Found<A> {
     pub(super) fault: Option<SearchError>,
 }
 
-impl<A: Clone> Found<A> {
-    pub(super) fn new() -> Self {
+impl<A> Default for Found<A> {
+    fn default() -> Self {
         Self { cheapest: None, best: None, improvements: Vec::new(), denial: None, fault: None }
     }
+}
 
+impl<A: Clone> Found<A> {
     /// Takes a solution that costs less than the ceiling.
     pub(super) fn add(
         &mut self,
@@ -42,8 +44,8 @@ impl<A: Clone> Found<A> {
         };
         if self.denial.is_none() && total.is_none_or(is_of_use) {
             let (seconds, expanded) = (monitor.seconds(), Some(monitor.expanded()));
-            let value = total.map(Total::value);
-            self.improvements.push(Improvement { seconds, cost, value, expanded });
+            let (value, phase) = (total.map(Total::value), monitor.phases.name());
+            self.improvements.push(Improvement { seconds, cost, value, expanded, phase });
             self.best = Some(Solution { actions: actions.clone(), cost, total });
         }
         self.cheapest = Some(Solution { actions, cost, total });

@@ -1,144 +1,189 @@
-//! When a search has earned a larger table.
+//! When a larger table is due.
 //!
-//! A table has a price in nodes. Searches go on with a smaller one until they have spent that much,
-//! so neither building nor searching can cost many times what the other would have.
+//! A table has a price in nodes. Searches go on with a smaller one until they have generated that
+//! many, so neither building nor searching can cost many times what the other would have.
+//!
+//! IDA* gives the same moves with any table, so its instances *pool* their nodes, and each takes the
+//! largest table that has been built. Other engines' moves depend on their estimates. Each of their
+//! instances starts with the smallest table, so that its moves depend neither on other instances nor on
+//! the cache.
 
 use std::{
-    collections::HashMap,
-    sync::{Mutex, MutexGuard, PoisonError},
-    time::Duration,
+    collections::{HashMap, HashSet},
+    sync::{Arc, Mutex},
 };
 
-/// What the searches of one process have paid toward each table.
+use super::build::{TablesInWork, lock};
+
+/// What the searches of one process share about their tables.
 #[derive(Default)]
-pub struct Growth(Mutex<HashMap<String, Account>>);
-
-impl Growth {
-    pub(super) fn settle(&self, name: String, account: Account) {
-        lock(&self.0).insert(name, account);
-    }
-
-    pub(super) fn is_too_large(&self, name: &str) -> bool {
-        matches!(lock(&self.0).get(name), Some(Account::TooLarge))
-    }
+pub struct Growth {
+    accounts: Arc<Accounts>,
+    pub(super) in_work: Arc<TablesInWork>,
+    /// The heuristics whose last build took no time to speak of.
+    quick: Mutex<HashSet<u64>>,
 }
 
+type Accounts = Mutex<HashMap<String, Account>>;
+
 #[derive(Clone, Copy)]
-pub(super) enum Account {
+enum Account {
     Paid(u64),
     Built,
     TooLarge,
 }
 
-/// What one attempt at an instance may build, and what it was refused.
-pub(crate) struct Effort<'a> {
-    growth: &'a Growth,
-    /// Whether other instances' nodes and the cache count. They may only if the engine's moves do
-    /// not depend on the table.
+impl Growth {
+    pub(crate) fn is_quick(&self, heuristic: u64) -> bool {
+        lock(&self.quick).contains(&heuristic)
+    }
+
+    pub(crate) fn note_speed(&self, heuristic: u64, is_quick: bool) {
+        let mut quick = lock(&self.quick);
+        _ = if is_quick { quick.insert(heuristic) } else { quick.remove(&heuristic) };
+    }
+}
+
+impl Drop for Growth {
+    fn drop(&mut self) {
+        self.in_work.close();
+    }
+}
+
+/// A size that a heuristic has asked about.
+pub(super) struct Size {
+    /// The unique name of its table.
+    pub(super) name: String,
+    pub(super) price: u64,
+    /// Whether other instances can use its table.
+    pub(super) is_shared: bool,
+}
+
+/// The sizes that one heuristic may have for one instance.
+#[derive(Default)]
+pub(crate) struct Sizes {
+    /// Without them, every size is due.
+    accounts: Option<Arc<Accounts>>,
     is_pooled: bool,
-    /// The nodes of this instance's earlier attempts.
+    /// The nodes that the instance has generated with this heuristic.
     spent: u64,
-    /// Each refused table, and the nodes that are missing for it.
-    refused: Mutex<Vec<(String, u64)>>,
-    is_asked: Mutex<bool>,
-    /// What earlier attempts left of the time limit, and the seconds since that count against it.
-    time: Option<Duration>,
-    charged: Mutex<f64>,
+    granted: Vec<String>,
+    too_large: Vec<String>,
+    /// The sizes that the last build was allowed.
+    taken: Vec<Size>,
+    /// Those that it was refused, each with the nodes that are missing for it.
+    refused: Vec<(Size, u64)>,
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-#[cfg_attr(not(feature = "plugin"), expect(dead_code))]
-impl<'a> Effort<'a> {
+impl Sizes {
     /// Loading a table from the cache is this many times cheaper than building it.
     const CACHE_DISCOUNT: u64 = 32;
     /// Without a pool, each instance pays again for a table that is there already.
     const LONE_DISCOUNT: u64 = 8;
-    const SLOW_NODE_NANOSECONDS: u64 = 300;
+    /// However much the pool has paid, an instance pays this part of the price itself before it
+    /// waits for a table. So an easy instance does not spend its time limit on a hard one's table.
+    const OWN_PART: u64 = 64;
+    /// A table of this price is built in about a millisecond.
+    const CHEAP: u64 = 80_000;
 
-    pub(crate) fn new(
-        growth: &'a Growth,
-        is_pooled: bool,
-        spent: u64,
-        time: Option<Duration>,
-    ) -> Self {
-        Self {
-            growth,
-            is_pooled,
-            spent,
-            refused: Mutex::default(),
-            is_asked: false.into(),
-            time,
-            charged: 0.0.into(),
-        }
+    pub(crate) fn new(growth: Option<&Growth>, is_pooled: bool) -> Self {
+        Self { accounts: growth.map(|it| it.accounts.clone()), is_pooled, ..Self::default() }
     }
 
-    pub(super) fn has_earned(&self, name: &str, price: u64, is_cached: impl Fn() -> bool) -> bool {
-        *lock(&self.is_asked) = true;
-        let account = lock(&self.growth.0).get(name).copied().unwrap_or(Account::Paid(0));
-        let missing = match account {
-            Account::TooLarge => return false,
-            _ if !self.is_pooled => (price / Self::LONE_DISCOUNT).saturating_sub(self.spent),
-            Account::Built => 0,
-            Account::Paid(paid) => {
-                let price = if is_cached() { price / Self::CACHE_DISCOUNT } else { price };
-                price.saturating_sub(paid.max(self.spent))
-            }
+    pub(super) fn grows(&self) -> bool {
+        self.accounts.is_some()
+    }
+
+    pub(crate) fn is_pooled(&self) -> bool {
+        self.is_pooled
+    }
+
+    /// Whether the last build asked about any size.
+    pub(crate) fn was_asked(&self) -> bool {
+        !(self.taken.is_empty() && self.refused.is_empty())
+    }
+
+    pub(super) fn begin_build(&mut self) {
+        self.taken.clear();
+        self.refused.clear();
+    }
+
+    pub(super) fn is_due(
+        &mut self,
+        size: Size,
+        is_pinned: bool,
+        is_cached: &dyn Fn() -> bool,
+    ) -> bool {
+        let accounts = self.accounts.as_ref().filter(|_| size.is_shared);
+        let account = accounts.and_then(|accounts| lock(accounts).get(&size.name).copied());
+        if matches!(account, Some(Account::TooLarge)) || self.too_large.contains(&size.name) {
+            return false;
+        }
+        let is_at_hand = self.is_pooled && matches!(account, Some(Account::Built));
+        // A size that is paid for waits to be granted, so that its build can be cut off and resumed.
+        let is_cheap = size.price <= Self::CHEAP && self.spent >= size.price / Self::LONE_DISCOUNT;
+        if is_pinned || is_at_hand || is_cheap || self.granted.contains(&size.name) {
+            self.taken.push(size);
+            return true;
+        }
+        let missing = if self.is_pooled {
+            let price = if is_cached() { size.price / Self::CACHE_DISCOUNT } else { size.price };
+            let paid = if let Some(Account::Paid(paid)) = account { paid } else { 0 };
+            let from_pool = price.saturating_sub(paid.max(self.spent));
+            from_pool.max((price / Self::OWN_PART).saturating_sub(self.spent))
+        } else {
+            (size.price / Self::LONE_DISCOUNT).saturating_sub(self.spent)
         };
-        if missing > 0 {
-            lock(&self.refused).push((name.to_owned(), missing));
+        self.refused.push((size, missing));
+        false
+    }
+
+    /// Records that the sizes of the last build are there.
+    pub(crate) fn note_built(&self) {
+        self.taken.iter().for_each(|size| self.settle(size, Account::Built));
+    }
+
+    /// Rules out the last size that was allowed, after a build ran out of memory. Tells whether there
+    /// was one.
+    pub(crate) fn give_up_last(&mut self) -> bool {
+        let Some(size) = self.taken.pop() else { return false };
+        self.settle(&size, Account::TooLarge);
+        self.too_large.push(size.name);
+        true
+    }
+
+    fn settle(&self, size: &Size, account: Account) {
+        if let Some(accounts) = self.accounts.as_ref().filter(|_| size.is_shared) {
+            lock(accounts).insert(size.name.clone(), account);
         }
-        missing == 0
     }
 
-    /// Whether any table will do, and the time that is left is several times what this one should take.
-    pub(super) fn affords(&self, name: &str, price: u64, is_cached: impl Fn() -> bool) -> bool {
-        let is_built = || matches!(lock(&self.growth.0).get(name), Some(Account::Built));
-        let price = || if is_cached() { price / Self::CACHE_DISCOUNT } else { price };
-        let needed = || Duration::from_nanos(price().saturating_mul(Self::SLOW_NODE_NANOSECONDS));
-        self.is_pooled && self.time_left().is_none_or(|left| is_built() || left >= needed())
+    /// The nodes after which a larger size is due, unless there is none.
+    pub(crate) fn nodes_missing(&self) -> Option<u64> {
+        self.refused.iter().map(|&(_, missing)| missing).min()
     }
 
-    pub(super) fn has_earned_here(&self, price: u64) -> bool {
-        *lock(&self.is_asked) = true;
-        if price > self.spent {
-            lock(&self.refused).push((String::new(), price - self.spent));
-        }
-        price <= self.spent
-    }
-
-    pub(super) fn time_left(&self) -> Option<Duration> {
-        self.time.map(|time| time.saturating_sub(Duration::from_secs_f64(self.charged())))
-    }
-
-    pub(super) fn charge(&self, seconds: f64) {
-        *lock(&self.charged) += seconds;
-    }
-
-    pub(crate) fn charged(&self) -> f64 {
-        *lock(&self.charged)
-    }
-
-    /// Whether the heuristic is one that grows.
-    pub(crate) fn is_asked(&self) -> bool {
-        *lock(&self.is_asked)
-    }
-
-    /// The nodes after which a larger table is due, unless there is none.
-    pub(crate) fn allowance(&self) -> Option<u64> {
-        lock(&self.refused).iter().map(|&(_, missing)| missing).min()
-    }
-
-    /// Counts `nodes` toward each table that was refused.
-    pub(crate) fn pay(&self, nodes: u64) {
-        for (name, _) in lock(&self.refused).drain(..) {
-            if let Account::Paid(paid) =
-                lock(&self.growth.0).entry(name).or_insert(Account::Paid(0))
+    /// Counts generated `nodes` toward each size that was refused.
+    pub(crate) fn pay(&mut self, nodes: u64) {
+        self.spent = self.spent.saturating_add(nodes);
+        for (size, missing) in &mut self.refused {
+            *missing = missing.saturating_sub(nodes);
+            if let Some(accounts) = self.accounts.as_ref().filter(|_| size.is_shared)
+                && let Account::Paid(paid) =
+                    lock(accounts).entry(size.name.clone()).or_insert(Account::Paid(0))
             {
                 *paid = paid.saturating_add(nodes);
             }
         }
+    }
+
+    /// Allows the sizes that are paid for. Gives the highest of their prices, if there is one.
+    pub(crate) fn grant_due(&mut self) -> Option<u64> {
+        let mut highest = None;
+        for (size, _) in self.refused.extract_if(.., |(_, missing)| *missing == 0) {
+            highest = highest.max(Some(size.price));
+            self.granted.push(size.name);
+        }
+        highest
     }
 }

@@ -14,8 +14,10 @@ use crate::Cost;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Limits {
-    /// Wall time.
+    /// Wall time, including that for any table that is built on the way.
     pub time: Option<Duration>,
+    /// Once this has passed, the search stops as soon as it has a solution.
+    pub soft_time: Option<Duration>,
     /// Expanded nodes.
     pub nodes: Option<u64>,
     /// The dearest solution that is wanted.

@@ -1,7 +1,10 @@
 //! What all engines share: limits, cancellation, memory, cores, progress, and the outcome.
 
+#[cfg_attr(not(feature = "plugin"), allow(dead_code))]
+mod build;
 mod cores;
 mod found;
+#[cfg_attr(not(feature = "plugin"), allow(dead_code))]
 mod growth;
 mod huge_pages;
 mod limits;
@@ -9,6 +12,7 @@ mod memory;
 mod meter;
 mod monitor;
 mod outcome;
+mod phase;
 mod rounds;
 mod search;
 #[cfg_attr(not(feature = "plugin"), allow(dead_code))]
@@ -20,22 +24,31 @@ mod stack;
 mod tables;
 mod ticker;
 
+#[cfg(feature = "plugin")]
+pub(crate) use build::{Build, POLL_PERIOD};
 pub use cores::Cores;
 #[cfg(feature = "plugin")]
-pub(crate) use growth::Effort;
-#[cfg(feature = "plugin")]
 pub use growth::Growth;
+#[cfg(feature = "plugin")]
+pub(crate) use growth::Sizes;
 pub use limits::{Cancel, Limits};
 pub use memory::{Lease, MemoryPool};
 pub use meter::Meter;
 pub use monitor::Monitor;
 pub use outcome::{Improvement, Iteration, Outcome, SearchError, Status, Stop};
 #[cfg(feature = "plugin")]
+pub(crate) use phase::Budget;
+pub(crate) use phase::Steps;
+pub use phase::{PhaseEnd, PhaseName};
+#[cfg(feature = "plugin")]
 pub(crate) use search::replay;
 pub use search::{Engine, Search};
+pub(crate) use setup::build_largest;
 pub use setup::{Setup, SetupError};
+pub use solve::Phase;
 pub use solver::{Progress, Solver};
 pub(crate) use stack::Stack;
+#[cfg(feature = "plugin")]
 pub(crate) use tables::FreshTables;
 pub use tables::{Fill, Scope, Storage, TableKey};
 #[cfg(feature = "plugin")]

@@ -2,7 +2,7 @@
 
 use std::{
     sync::{
-        Arc, Mutex, MutexGuard,
+        Arc, LazyLock, Mutex, MutexGuard,
         atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed},
     },
     time::{Duration, Instant},
@@ -10,7 +10,11 @@ use std::{
 
 use rand::SeedableRng;
 
-use super::{memory::Account, ticker};
+use super::{
+    memory::Account,
+    phase::{Phases, phase_name},
+    ticker,
+};
 use crate::{
     Cores, Cost, INFINITE, Iteration, Lease, Progress, Pruning, Rng, Solver, Stop, rules::Valuation,
 };
@@ -22,7 +26,12 @@ pub struct Monitor<'a> {
     /// The least cost that the limits on cost and value rule out.
     past_limit: Cost,
     account: Arc<Account>,
+    pub(super) phases: Phases,
     started: Instant,
+    /// The nanoseconds spent on heuristics' tables, and the part of them that no limit counts.
+    setup_time: AtomicU64,
+    untimed: AtomicU64,
+    is_setting_up: AtomicBool,
     expanded: AtomicU64,
     generated: AtomicU64,
     best_cost: AtomicU64,
@@ -44,6 +53,8 @@ pub(super) struct EngineCounts {
     pub(super) iterations: Vec<Iteration>,
     /// The expansions that `iterations` account for.
     counted: u64,
+    pub(super) initial_estimate: Option<Cost>,
+    is_estimate_a_bound: bool,
 }
 
 impl<'a> Monitor<'a> {
@@ -64,7 +75,11 @@ impl<'a> Monitor<'a> {
             valuation,
             past_limit: past_cost.min(past_value),
             account: Account::new(&solver.memory),
+            phases: Phases::new(),
             started: Instant::now(),
+            setup_time: 0.into(),
+            untimed: 0.into(),
+            is_setting_up: false.into(),
             expanded: 0.into(),
             generated: 0.into(),
             best_cost: INFINITE.into(),
@@ -83,14 +98,11 @@ impl<'a> Monitor<'a> {
         Lease::new(self.account.clone())
     }
 
-    /// The cores that this search may borrow.
+    /// The cores that this search may borrow. Under the budget of a [phase](Self::phase) there are
+    /// none, so that the phase ends at the same point in every run.
     pub fn cores(&self) -> &Cores {
-        &self.solver.cores
-    }
-
-    /// Whether the puzzle needs its host's lock, which makes sure that it never gets a second thread.
-    pub(crate) fn is_under_lock(&self) -> bool {
-        self.solver.new_stack.is_some()
+        static NONE: LazyLock<Cores> = LazyLock::new(Cores::default);
+        if self.phases.has_exact_budget() { &NONE } else { &self.solver.cores }
     }
 
     /// A generator at the start of the seed's sequence.
@@ -128,9 +140,17 @@ impl<'a> Monitor<'a> {
         self.counts.lock().expect("no count panicked")
     }
 
-    /// The dearest solution that is wanted.
+    pub(super) fn note_initial_estimate(&self, estimate: Cost, is_bound: bool) {
+        let mut counts = self.counts();
+        if is_bound || !counts.is_estimate_a_bound {
+            (counts.initial_estimate, counts.is_estimate_a_bound) = (Some(estimate), is_bound);
+        }
+    }
+
+    /// The dearest solution that is wanted. It keeps the limits, and beats those of earlier phases.
     pub fn cost_limit(&self) -> Option<Cost> {
-        let limited = (self.past_limit != INFINITE).then(|| self.past_limit.saturating_sub(1));
+        let past_limit = self.past_limit.min(self.phases.inherited_cost());
+        let limited = (past_limit != INFINITE).then(|| past_limit.saturating_sub(1));
         limited.or(self.solver.limits.cost)
     }
 
@@ -143,6 +163,12 @@ impl<'a> Monitor<'a> {
     #[inline]
     pub fn best_cost(&self) -> Option<Cost> {
         Some(self.best_cost.load(Relaxed)).filter(|&cost| cost != INFINITE)
+    }
+
+    /// The cost of the best solution, if the phase that is running found it.
+    #[inline]
+    pub fn own_best_cost(&self) -> Option<Cost> {
+        self.best_cost().filter(|&cost| cost < self.phases.inherited_cost())
     }
 
     /// Only solutions cheaper than this are of use: they beat the best one and keep the cost limit.
@@ -224,16 +250,22 @@ impl<'a> Monitor<'a> {
     }
 
     pub(super) fn poll_at(&self, now: Instant) -> Result<(), Stop> {
-        if self.solver.cancel.is_triggered() || self.failed.load(Relaxed) {
+        if self.failed.load(Relaxed) {
+            return Err(Stop::Error);
+        }
+        if self.solver.cancel.is_triggered() {
             return Err(Stop::Interrupt);
+        }
+        if let Some(build) = &self.solver.build {
+            build.poll(now)?;
         }
         if self.account.is_alarmed() {
             return Err(Stop::Memory);
         }
-        let elapsed = now - self.started;
+        let elapsed = self.elapsed_at(now);
         let freeing = self.account.held() as u64 / Self::BYTES_FREED_PER_NANOSECOND;
         let needed = elapsed + Duration::from_nanos(freeing);
-        if self.solver.limits.time.is_some_and(|limit| needed >= limit) {
+        if self.time_limit().is_some_and(|limit| needed >= limit) {
             return Err(Stop::Time);
         }
         let period = (elapsed.as_millis() / Self::NOTICE_PERIOD_MILLIS) as u64;
@@ -244,7 +276,7 @@ impl<'a> Monitor<'a> {
         Ok(())
     }
 
-    pub(super) fn count(&self, expanded: u64, generated: u64) {
+    pub(crate) fn count(&self, expanded: u64, generated: u64) {
         self.expanded.fetch_add(expanded, Relaxed);
         self.generated.fetch_add(generated, Relaxed);
     }
@@ -253,16 +285,52 @@ impl<'a> Monitor<'a> {
         self.expanded.load(Relaxed)
     }
 
-    pub(super) fn generated(&self) -> u64 {
+    pub(crate) fn generated(&self) -> u64 {
         self.generated.load(Relaxed)
     }
 
-    pub(super) fn nodes_left(&self) -> u64 {
+    /// The expansions that the limit and the budgets of the running phases still allow.
+    pub(crate) fn nodes_left(&self) -> u64 {
+        self.nodes_to_limit().min(self.phases.end().saturating_sub(self.expanded()))
+    }
+
+    pub(super) fn nodes_to_limit(&self) -> u64 {
         self.solver.limits.nodes.map_or(u64::MAX, |limit| limit.saturating_sub(self.expanded()))
     }
 
-    pub(super) fn seconds(&self) -> f64 {
-        self.started.elapsed().as_secs_f64()
+    fn elapsed_at(&self, now: Instant) -> Duration {
+        (now - self.started).saturating_sub(Duration::from_nanos(self.untimed.load(Relaxed)))
+    }
+
+    pub(crate) fn seconds(&self) -> f64 {
+        self.elapsed_at(Instant::now()).as_secs_f64()
+    }
+
+    /// The time limit, or the soft time if that is shorter and there is a solution.
+    fn time_limit(&self) -> Option<Duration> {
+        let soft_time = self.solver.limits.soft_time.filter(|_| self.best_cost().is_some());
+        self.solver.limits.time.into_iter().chain(soft_time).min()
+    }
+
+    /// How long the search may still run, unless it finds a first solution.
+    pub(crate) fn time_left(&self) -> Option<Duration> {
+        self.time_limit().map(|limit| limit.saturating_sub(self.elapsed_at(Instant::now())))
+    }
+
+    /// Runs `work`, which builds a heuristic, and tells whether its time counts against the limits.
+    #[cfg(feature = "plugin")]
+    pub(crate) fn set_up(&self, work: &mut dyn FnMut() -> bool) {
+        let started = Instant::now();
+        self.is_setting_up.store(true, Relaxed);
+        let is_timed = work();
+        self.is_setting_up.store(false, Relaxed);
+        let nanoseconds = started.elapsed().as_nanos() as u64;
+        self.setup_time.fetch_add(nanoseconds, Relaxed);
+        self.untimed.fetch_add(if is_timed { 0 } else { nanoseconds }, Relaxed);
+    }
+
+    pub(crate) fn setup_seconds(&self) -> f64 {
+        Duration::from_nanos(self.setup_time.load(Relaxed)).as_secs_f64()
     }
 
     pub(super) fn set_best_cost(&self, cost: Cost) {
@@ -285,6 +353,11 @@ impl<'a> Monitor<'a> {
                 value: self.valuation.value(self.best_cost.load(Relaxed)),
                 value_bound: self.valuation.value(self.lower_bound()),
                 maximises: self.valuation.maximises(),
+                phase: match self.is_setting_up.load(Relaxed) {
+                    true => phase_name("tables"),
+                    false => self.phases.name(),
+                },
+                time_left: self.time_left(),
             });
         }
     }

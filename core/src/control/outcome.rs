@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::Cost;
+use crate::{Cost, PhaseName};
 
 /// What a search found and proved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -40,7 +40,7 @@ impl fmt::Display for Status {
 #[cfg_attr(feature = "plugin", serde(rename_all = "kebab-case"))]
 #[non_exhaustive]
 pub enum Stop {
-    /// The time limit.
+    /// The time limit, or the soft time.
     Time,
     /// The memory limit.
     Memory,
@@ -48,6 +48,8 @@ pub enum Stop {
     Nodes,
     /// [`Cancel`](crate::Cancel) was triggered.
     Interrupt,
+    /// The search has [failed](crate::Search::fail). It gives a [`SearchError`], so no outcome has this.
+    Error,
 }
 
 impl fmt::Display for Stop {
@@ -57,6 +59,7 @@ impl fmt::Display for Stop {
             Self::Memory => "memory",
             Self::Nodes => "nodes",
             Self::Interrupt => "interrupt",
+            Self::Error => "error",
         })
     }
 }
@@ -76,6 +79,9 @@ pub struct Improvement {
     /// States expanded until then. Results that were stored without it have none.
     #[cfg_attr(feature = "plugin", serde(default, skip_serializing_if = "Option::is_none"))]
     pub expanded: Option<u64>,
+    /// The [phase](crate::Monitor::phase) that found it.
+    #[cfg_attr(feature = "plugin", serde(default, skip_serializing_if = "Option::is_none"))]
+    pub phase: Option<PhaseName>,
 }
 
 /// One pass of an engine that searches again and again.
@@ -126,9 +132,12 @@ pub struct Outcome<A> {
     pub reopened: Option<u64>,
     /// The passes, if the engine makes several.
     pub iterations: Vec<Iteration>,
-    /// Wall time.
+    /// Wall time, as the time limit counts it.
     pub seconds: f64,
-    /// The heuristic's value at the start, unless that is infinite or was never needed.
+    /// The time spent on heuristics' tables. It is part of `seconds`, unless the tables were pinned.
+    pub setup_seconds: f64,
+    /// The heuristic's value at the start, unless that is infinite or was never needed. Of several
+    /// heuristics, it is the last admissible one's.
     pub initial_estimate: Option<Cost>,
     /// Cost over time.
     pub improvements: Vec<Improvement>,
@@ -154,6 +163,7 @@ impl<A> Outcome<A> {
             reopened: self.reopened,
             iterations: self.iterations,
             seconds: self.seconds,
+            setup_seconds: self.setup_seconds,
             initial_estimate: self.initial_estimate,
             improvements: self.improvements,
         }

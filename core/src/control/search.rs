@@ -5,6 +5,7 @@ use std::{fmt::Display, ops::Deref, sync::Mutex};
 use super::found::Found;
 use crate::{
     Cost, Heuristic, INFINITE, Monitor, MoveFilter, Outcome, Puzzle, SearchError, Status, Stop,
+    Zero,
     rules::{Total, Valuation, charge, is_overcharged, outlined, too_fine_value, value_fault},
     wording::text_of,
 };
@@ -38,12 +39,31 @@ pub struct Search<'a, P: Puzzle> {
     puzzle: &'a P,
     bound: &'a dyn Heuristic<P>,
     monitor: &'a Monitor<'a>,
-    found: Mutex<Found<P::Action>>,
+    found: &'a Mutex<Found<P::Action>>,
 }
 
 impl<'a, P: Puzzle> Search<'a, P> {
-    pub(crate) fn new(puzzle: &'a P, bound: &'a dyn Heuristic<P>, monitor: &'a Monitor) -> Self {
-        Self { puzzle, bound, monitor, found: Mutex::new(Found::new()) }
+    pub(crate) fn new(
+        puzzle: &'a P,
+        monitor: &'a Monitor,
+        found: &'a Mutex<Found<P::Action>>,
+    ) -> Self {
+        Self { puzzle, bound: &Zero, monitor, found }
+    }
+
+    /// Gives `engine` this search with another `bound`, unless that settles it at the start.
+    pub(crate) fn run_engine(
+        &self,
+        heuristic: &dyn Heuristic<P>,
+        bound: &dyn Heuristic<P>,
+        engine: &dyn Fn(&Search<P>) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
+        let bound = if bound.guarantee().is_admissible() { bound } else { &Zero };
+        let start = self.puzzle.start();
+        let estimate = heuristic.estimate(self.puzzle, &start);
+        self.note_initial_estimate(estimate, heuristic.guarantee().is_admissible());
+        self.raise_lower_bound(bound.estimate(self.puzzle, &start));
+        if self.is_decided() { Ok(()) } else { engine(&Search { bound, ..*self }) }
     }
 
     /// The instance to solve.
@@ -139,7 +159,8 @@ impl<'a, P: Puzzle> Search<'a, P> {
         }
     }
 
-    pub(crate) fn best_actions(&self) -> Option<Vec<P::Action>> {
+    /// The moves of the best solution so far, which an earlier phase may have found.
+    pub fn best_actions(&self) -> Option<Vec<P::Action>> {
         let found = self.found.lock().expect("no report panicked");
         found.cheapest.as_ref().map(|solution| solution.actions.clone())
     }
@@ -153,18 +174,17 @@ impl<'a, P: Puzzle> Search<'a, P> {
     fn end_with(&self, fault: SearchError) -> Stop {
         self.found.lock().expect("no report panicked").fault.get_or_insert(fault);
         self.note_failure();
-        Stop::Interrupt
+        Stop::Error
     }
 
-    pub(crate) fn conclude(
-        self,
-        stop: Option<Stop>,
-        initial_estimate: Option<Cost>,
-    ) -> Result<Outcome<P::Action>, SearchError> {
+    pub(crate) fn conclude(self, stop: Option<Stop>) -> Result<Outcome<P::Action>, SearchError> {
         let (monitor, valuation) = (self.monitor, self.valuation());
-        let found = self.found.into_inner().expect("no report panicked");
+        let found = std::mem::take(&mut *self.found.lock().expect("no report panicked"));
         if let Some(fault) = found.fault {
             return Err(fault);
+        }
+        if stop == Some(Stop::Error) {
+            return Err(SearchError::Engine("the engine failed, and gave no cause".to_owned()));
         }
         let bound = found.bound(monitor)?;
         let stopped_by = stop.filter(|_| !monitor.is_decided());
@@ -203,7 +223,8 @@ impl<'a, P: Puzzle> Search<'a, P> {
             reopened: counts.reopened,
             iterations: counts.iterations,
             seconds: monitor.seconds(),
-            initial_estimate,
+            setup_seconds: monitor.setup_seconds(),
+            initial_estimate: counts.initial_estimate.filter(|&estimate| estimate != INFINITE),
             improvements: found.improvements,
         })
     }

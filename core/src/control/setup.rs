@@ -1,10 +1,11 @@
 //! What a heuristic may ask of its host while it is built.
 
-use std::{fmt, hash::Hash, time::Instant};
+use std::{fmt, hash::Hash, sync::Arc};
 
 use super::{
-    growth::{Account, Effort, Growth},
-    tables::{Origin, Scope, ScopedTables, Storage, TableKey, TableStore},
+    build::Build,
+    growth::{Growth, Size, Sizes},
+    tables::{FreshTables, Origin, Scope, ScopedTables, Storage, TableKey, TableStore},
 };
 use crate::{Monitor, Solver, Stop, rules::stable_hash};
 
@@ -14,7 +15,7 @@ use crate::{Monitor, Solver, Stop, rules::stable_hash};
 pub enum SetupError {
     /// It does not fit the instance, or its keys do not fit each other.
     Unfit(String),
-    /// Memory ran out, or the user interrupted.
+    /// Memory or time ran out, or the user interrupted.
     Stopped(Stop),
 }
 
@@ -46,7 +47,9 @@ pub struct Setup<'a> {
     pub tables: &'a dyn TableStore,
     /// Without it, tables have their full size.
     pub(crate) growth: Option<&'a Growth>,
-    pub(crate) effort: Option<&'a Effort<'a>>,
+    /// The same tables, for a build on a thread of its own. Without them, there is no such build.
+    pub(crate) shared_tables: Option<&'a Arc<dyn TableStore>>,
+    pub(crate) is_pinned: bool,
     pub(crate) origin: Origin,
     /// Which searches may use the tables that are asked for.
     pub(crate) scope: Scope,
@@ -56,13 +59,19 @@ impl<'a> Setup<'a> {
     /// Services from these parts.
     pub fn new(solver: &'a Solver, tables: &'a dyn TableStore) -> Self {
         let (origin, scope) = (Origin::default(), Scope::new_search(None));
-        Self { solver, tables, growth: None, effort: None, origin, scope }
+        Self { solver, tables, growth: None, shared_tables: None, is_pinned: true, origin, scope }
     }
 
     /// Lets tables start small.
     #[doc(hidden)]
     pub fn with_growth(self, growth: &'a Growth) -> Self {
         Self { growth: Some(growth), ..self }
+    }
+
+    /// Lets long builds run on threads of their own, with `tables`.
+    #[doc(hidden)]
+    pub fn with_shared_tables(self, tables: &'a Arc<dyn TableStore>) -> Self {
+        Self { shared_tables: Some(tables), ..self }
     }
 
     /// Lets a later run on the same instance find the tables of this one.
@@ -107,6 +116,29 @@ impl<'a> Setup<'a> {
         Self { scope: Scope::new_search(origin), ..self }
     }
 
+    /// The services for the heuristic whose keys have this `digest`. Two heuristics of one search
+    /// may give their tables the same names.
+    pub(crate) fn for_heuristic(self, digest: u64) -> Self {
+        let salted = |number: u64| stable_hash(&(number, digest));
+        let scope = match self.scope {
+            Scope::Search { number, origin } => {
+                Scope::Search { number: salted(number), origin: origin.map(salted) }
+            }
+            scope => scope,
+        };
+        let origin = Origin { heuristic: salted(self.origin.heuristic), ..self.origin };
+        Self { scope, origin, ..self }
+    }
+
+    /// Runs `build` with the sizes that are due after a short search, as a check wants them.
+    pub(crate) fn after_short_search<T>(&self, build: &dyn Fn(&Setup) -> T) -> T {
+        const NODES: u64 = 10_000;
+        let mut sizes = Sizes::new(Some(&Growth::default()), false);
+        sizes.pay(NODES);
+        let (attempt, solver) = Build::solver(self.solver, sizes, None, None);
+        attempt.run((&solver, self.tables), (self.origin, self.scope), build)
+    }
+
     /// The bytes that are so many `quarters` of the memory limit. They are rounded down to four
     /// significant bits, as the limit differs a little from run to run and a table's size should not.
     #[doc(hidden)]
@@ -116,85 +148,51 @@ impl<'a> Setup<'a> {
         share >> dropped_bits << dropped_bits
     }
 
-    /// Runs `build` once searches without the table `name` have generated `price` nodes, which
-    /// should take about as long as building it. Until then, or if it does not fit in memory, this
-    /// gives `None`: make do with a smaller table, and be asked again later.
-    pub fn if_earned<T>(
-        &self,
-        name: &str,
-        price: u64,
-        build: impl FnOnce() -> Result<T, SetupError>,
-    ) -> Result<Option<T>, SetupError> {
-        let key = self.key(name);
-        let account = key.unique_name();
-        let is_earned = match self.effort {
-            Some(effort) => effort.has_earned(&account, price, || self.tables.is_cached(key)),
-            None => !self.growth.is_some_and(|growth| growth.is_too_large(&account)),
-        };
-        if !is_earned {
-            return Ok(None);
-        }
-        let (built, result) = match build() {
-            Err(SetupError::Stopped(Stop::Memory)) => (None, Account::TooLarge),
-            built => (Some(built?), Account::Built),
-        };
-        if let Some(growth) = self.growth {
-            growth.settle(account, result);
-        }
-        Ok(built)
+    /// Whether a heuristic that grows should now have the size whose table is called `name`.
+    ///
+    /// Ask from the largest size downward, and build the first that is due, or else the smallest. A
+    /// size is due once searches without it have generated `price` nodes, which should take about as
+    /// long as building it. The search then stops, and `build` is called again. If a size runs out of
+    /// memory, return that error: `build` is called again, and the size is no longer due.
+    pub fn is_due(&self, name: &str, price: u64) -> bool {
+        let Some(build) = &self.solver.build else { return true };
+        let key = TableKey { name, scope: self.scope, storage: Storage::File };
+        let is_shared = !matches!(self.scope, Scope::Search { .. });
+        let size = Size { name: key.unique_name(), price, is_shared };
+        build.sizes().is_due(size, self.is_pinned, &|| self.tables.is_cached(key))
     }
 
-    /// Like [`if_earned`](Self::if_earned), for a table beyond the full size. It is never built for a
-    /// pinned heuristic, or for an engine whose moves would change. Its time counts against the limit,
-    /// so it is built only if there is time to spare.
-    pub fn if_earned_beyond<T>(
-        &self,
-        name: &str,
-        price: u64,
-        build: impl FnOnce() -> Result<T, SetupError>,
-    ) -> Result<Option<T>, SetupError> {
-        let key = self.key(name);
-        let is_cached = || self.tables.is_cached(key);
-        let affords = |effort: &&Effort| effort.affords(&key.unique_name(), price, is_cached);
-        let Some(effort) = self.effort.filter(affords) else { return Ok(None) };
-        let started = Instant::now();
-        let built = self.if_earned(name, price, build);
-        effort.charge(started.elapsed().as_secs_f64());
-        built
-    }
-
-    /// Like [`if_earned`](Self::if_earned), for work that serves this instance alone. Only its own
-    /// nodes pay for it, and it counts against the time limit: `build` must poll the monitor.
-    pub fn if_earned_here<T>(
-        &self,
-        price: u64,
-        build: impl FnOnce(&Monitor) -> Result<T, Stop>,
-    ) -> Result<Option<T>, SetupError> {
-        if self.effort.is_some_and(|effort| !effort.has_earned_here(price)) {
-            return Ok(None);
-        }
-        let mut solver = Solver { observer: None, ..self.solver.clone() };
-        solver.limits.time = self.effort.and_then(Effort::time_left);
-        let monitor = Monitor::new(&solver);
-        let built = build(&monitor);
-        self.effort.inspect(|effort| effort.charge(monitor.seconds()));
-        match built {
-            Err(Stop::Memory) => Ok(None),
-            built => built.map(Some).map_err(SetupError::Stopped),
-        }
-    }
-
-    /// The same services, with every table earned.
+    /// The same services, with every size due that fits in memory. The build then comes before the
+    /// clock starts, so call this only for a key such as `grow = false`.
     pub fn pinned(self) -> Self {
-        Self { effort: None, ..self }
+        self.solver.build.iter().for_each(|build| build.stop_the_clock());
+        Self { is_pinned: true, ..self }
     }
 
-    /// Whether every table is earned, so that only memory keeps one from being built.
+    /// Whether every size is due, so that only memory keeps one from being built.
     pub fn is_pinned(&self) -> bool {
-        self.effort.is_none()
+        self.is_pinned
     }
 
-    fn key<'n>(&self, name: &'n str) -> TableKey<'n> {
-        TableKey { name, scope: self.scope, storage: Storage::File }
+    /// A monitor for long work, which must [`poll`](Monitor::poll) it and claim its memory there.
+    pub fn monitor(&self) -> Monitor<'a> {
+        Monitor::new(self.solver)
+    }
+}
+
+/// Gives what `build` makes at the largest size that fits in memory, with tables that are not kept.
+pub(crate) fn build_largest<T>(
+    solver: &Solver,
+    build: impl Fn(Setup) -> Result<T, SetupError>,
+) -> Result<T, SetupError> {
+    let mut sizes = Sizes::default();
+    loop {
+        let (attempt, solver) = Build::solver(solver, sizes, None, None);
+        let place = (Origin::default(), Scope::new_search(None));
+        let result = attempt.run((&solver, &FreshTables), place, |setup| build(*setup));
+        sizes = std::mem::take(&mut attempt.sizes());
+        if !(matches!(result, Err(SetupError::Stopped(Stop::Memory))) && sizes.give_up_last()) {
+            return result;
+        }
     }
 }

@@ -1,8 +1,9 @@
 //! The conditions under which searches run.
 
-use std::{num::NonZeroUsize, sync::Arc};
+use std::{num::NonZeroUsize, sync::Arc, time::Duration};
 
-use crate::{Cancel, Cores, Cost, Limits, MemoryPool, Pruning};
+use super::build::Build;
+use crate::{Cancel, Cores, Cost, Limits, MemoryPool, PhaseName, Pruning};
 
 /// A running search, as an observer sees it.
 #[derive(Clone, Copy, Debug)]
@@ -22,6 +23,10 @@ pub struct Progress {
     pub value_bound: Option<f64>,
     /// Whether a higher value is better.
     pub maximises: bool,
+    /// The phase that is running, which is `tables` while a heuristic is being built.
+    pub phase: Option<PhaseName>,
+    /// How long the search may still run, by the time limit or, with a solution, the soft time.
+    pub time_left: Option<Duration>,
 }
 
 type Observer = Arc<dyn Fn(&Progress) + Send + Sync>;
@@ -54,6 +59,8 @@ pub struct Solver {
     pub cancel: Cancel,
     pub(crate) observer: Option<Observer>,
     pub(crate) new_stack: Option<Arc<NewStack>>,
+    /// The build of a heuristic that this solver serves.
+    pub(crate) build: Option<Arc<Build>>,
 }
 
 impl Solver {

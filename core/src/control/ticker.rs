@@ -52,10 +52,16 @@ fn tick() {
     }
 }
 
+static PROCESS: AtomicU32 = AtomicU32::new(0);
+
+/// The process in which the last search began.
+pub(super) fn process() -> u32 {
+    PROCESS.load(Relaxed)
+}
+
 /// A forked process, such as a worker of Python's `multiprocessing`, inherits the statics but not
 /// the thread. Each search calls this first.
 pub(super) fn notice_fork() {
-    static PROCESS: AtomicU32 = AtomicU32::new(0);
     let process = std::process::id();
     if PROCESS.swap(process, SeqCst) != process {
         WANTED.store(0, SeqCst);

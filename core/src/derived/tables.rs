@@ -71,7 +71,7 @@ impl<'a> Tables<'a> {
     }
 }
 
-/// The solver for building, which only memory and an interrupt can stop.
+/// The solver for building, without the limits of a search. Its polls still end a build that is cut off.
 pub(super) fn builder(solver: &Solver) -> Solver {
     Solver { limits: Limits::default(), observer: None, ..solver.clone() }
 }

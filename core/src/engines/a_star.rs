@@ -18,12 +18,20 @@ engine! {
         tie_break: TieBreak = TieBreak::HighG => with_tie_break,
         /// Whether a state is expanded again when a cheaper path reaches it. Without that, the weight
         /// bounds the cost only if the heuristic is consistent and no state is dropped for another.
+        /// With `lazy` or `preferred` it always reopens, expands one state at a time, and keeps
+        /// every guarantee.
         reopen: bool = true => with_reopen,
         /// How many of the best states are expanded at a time. The heuristic gets all their children
         /// in one batch, which suits a neural network. Some states come before their turn, so above 1
         /// it always reopens, and keeps every guarantee.
         #[range(min = 1, max = 1_000_000)]
         batch: usize = 1 => with_batch,
+        /// Whether a state is evaluated only when its turn comes, and waits until then with its
+        /// parent's estimate. That pays where the heuristic is slow and the moves are many.
+        lazy: bool = false => with_lazy,
+        /// Whether the moves that the heuristic prefers get an open list of their own, which takes
+        /// turns with that of all moves.
+        preferred: bool = false => with_preferred,
     }
 }
 
@@ -47,16 +55,22 @@ impl Engine for AStar {
         search: &Search<P>,
         heuristic: &H,
     ) -> Result<(), Stop> {
-        let (is_exact, batch) = (self.reopens() && self.weight <= 1.0, self.batch.max(1));
-        // In a batch, a goal need not be the best node, so the search goes on until it is.
-        let options = TreeOptions { is_exact, batch, is_anytime: batch > 1, ..TreeOptions::USUAL };
+        let options = TreeOptions {
+            is_exact: self.reopens() && self.weight <= 1.0,
+            batch: self.batch.max(1),
+            // A goal that is taken out of turn need not be the best, so the search goes on until it is.
+            is_anytime: self.batch > 1 || self.preferred,
+            is_lazy: self.lazy,
+            uses_preferred: self.preferred,
+            ..TreeOptions::USUAL
+        };
         grow(search, heuristic, options, &|tree| self.run(tree))
     }
 }
 
 impl AStar {
     fn reopens(&self) -> bool {
-        self.reopen || self.batch > 1
+        self.reopen || self.batch > 1 || self.lazy || self.preferred
     }
 
     fn run(&self, tree: &mut Tree) -> Result<(), Stop> {
@@ -65,7 +79,7 @@ impl AStar {
             if is_rounded { Order::Weighted(self.weight) } else { Order::ratio(self.weight) };
         let mut frontier = Frontier::new(tree, order, self.tie_break, !self.reopens())?;
         while !frontier.search(tree)?
-            && tree.monitor.best_cost().is_none()
+            && tree.monitor.own_best_cost().is_none()
             && frontier.waiting(tree).next().is_some()
         {
             if !tree.needs_cheaper_paths() {

@@ -96,7 +96,7 @@ fn breadth_first<P: Puzzle>(search: &Search<P>) -> Result<End, Stop> {
             if let Some((node, action)) = goal.lock().expect("no comparison panicked").take() {
                 is_solved = true;
                 search.report([trail.path(node), vec![action]].concat());
-                if search.best_cost().is_none() && wavefront.is_ok() {
+                if search.own_best_cost().is_none() && wavefront.is_ok() {
                     return Ok(End::TooDear);
                 }
             }

@@ -55,7 +55,7 @@ fn meet<P: Puzzle>(
         let bound = match both.guarantee {
             Guarantee::Consistent => forward.0.saturating_add(backward.0).div_ceil(2),
             Guarantee::Admissible => forward.0.max(backward.0),
-            Guarantee::None if search.best_cost().is_some() => return Ok(()),
+            Guarantee::None if search.own_best_cost().is_some() => return Ok(()),
             Guarantee::None => 0,
         };
         search.raise_lower_bound(bound.min(search.ceiling()));

@@ -41,13 +41,22 @@ const LONG: Cost = 100;
 fn branch_and_bound<P: Puzzle>(
     search: &Search<P>,
     ranking: &dyn Heuristic<P>,
-    mut width: usize,
+    width: usize,
 ) -> Result<(), Stop> {
     if search.lower_bound() >= LONG && width > 1 {
-        play_blindly(search)?;
-        layers::beam(search, ranking, 1)?;
+        search.phase("blind run", None, || play_blindly(search))?;
+        search.phase("narrow beam", None, || layers::beam(search, ranking, 1))?;
     }
-    layers::beam(search, ranking, width)?;
+    search.phase("beam", None, || layers::beam(search, ranking, width))?.into_result()?;
+    search.phase("proof", None, || prove(search, ranking, width))?.into_result()
+}
+
+/// Breadth-first search of all that could beat the best solution. The last beam had this `width`.
+fn prove<P: Puzzle>(
+    search: &Search<P>,
+    ranking: &dyn Heuristic<P>,
+    mut width: usize,
+) -> Result<(), Stop> {
     let packing = search.puzzle().packing();
     let mut trail = Trail::new(search);
     let mut sweep = Sweep::from_start(search, &packing, ranking, None)?;

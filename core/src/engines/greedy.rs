@@ -14,6 +14,12 @@ engine! {
         /// What looks near: a low estimate of the `cost`, or of the `distance` in moves. Where moves
         /// differ in cost, `distance` is much faster (speedy search: Thayer, Ruml and Kreis, 2009).
         guide: Guide = Guide::Cost => with_guide,
+        /// Whether a state is evaluated only when its turn comes, and waits until then with its
+        /// parent's estimate. That pays where the heuristic is slow and the moves are many.
+        lazy: bool = false => with_lazy,
+        /// Whether the moves that the heuristic prefers get an open list of their own, which takes
+        /// turns with that of all moves.
+        preferred: bool = false => with_preferred,
     }
 }
 
@@ -30,20 +36,30 @@ impl Engine for Greedy {
 impl Greedy {
     fn run<P: Puzzle>(&self, search: &Search<P>, heuristic: &dyn Heuristic<P>) -> Result<(), Stop> {
         let is_informed = self.guide == Guide::Distance;
-        let order = if is_informed { Order::Distance } else { Order::Estimate };
-        // A cheaper path matters only if the dearer one may be too dear, or be dropped for a rival.
+        // In a lazy search, a node's distance is what its parent's evaluation gave, and siblings tie.
+        let order = if is_informed || self.lazy { Order::Distance } else { Order::Estimate };
+        let tie_break = if self.lazy { TieBreak::Fifo } else { TieBreak::HighG };
+        // A cheaper path matters only if the dearer one may be too dear, or be dropped by dominance.
         let has_dominance = search.pruning().resources_of(search.puzzle()).is_some();
-        for keeps_cheaper in [has_dominance || search.cost_limit().is_some(), true] {
-            let options = TreeOptions { keeps_cheaper, is_informed, ..TreeOptions::USUAL };
-            grow(search, heuristic, options, &|tree| descend(tree, order))?;
-            if keeps_cheaper || search.best_cost().is_some() || !search.has_overflowed() {
-                break;
-            }
+        let run = |keeps_cheaper| {
+            let options = TreeOptions {
+                keeps_cheaper,
+                is_informed,
+                is_lazy: self.lazy,
+                uses_preferred: self.preferred,
+                ..TreeOptions::USUAL
+            };
+            grow(search, heuristic, options, &|tree| descend(tree, order, tie_break))
+        };
+        let keeps_cheaper = has_dominance || search.cost_limit().is_some();
+        run(keeps_cheaper)?;
+        if keeps_cheaper || search.best_cost().is_some() || !search.has_overflowed() {
+            return Ok(());
         }
-        Ok(())
+        search.phase("cheaper paths", None, || run(true))?.into_result()
     }
 }
 
-fn descend(tree: &mut Tree, order: Order) -> Result<(), Stop> {
-    Frontier::new(tree, order, TieBreak::HighG, false)?.search(tree).map(drop)
+fn descend(tree: &mut Tree, order: Order, tie_break: TieBreak) -> Result<(), Stop> {
+    Frontier::new(tree, order, tie_break, false)?.search(tree).map(drop)
 }

@@ -53,7 +53,7 @@ pub mod host {
         check::Checker,
         erased::{
             Analysed, Answer, AnyHeuristicSpec, Contenders, ErasedPuzzle, Frame, Labelled,
-            LabelledGraph, SolutionValue, SolveError, Strategy,
+            LabelledGraph, PhaseSpec, SolutionValue, SolveError, Strategy,
         },
         instance::{AnyPuzzleSpec, Instance},
         learned::{Model, estimate_of, scale_of},

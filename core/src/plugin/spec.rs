@@ -104,7 +104,8 @@ pub trait HeuristicSpec<P: Puzzle>: Send + Sync + 'static {
     /// What it builds.
     type Heuristic: Heuristic<P> + 'static;
 
-    /// The heuristic for one instance. This is not counted against the time limit.
+    /// The heuristic for one instance. Its time counts against the time limit, so long work should poll
+    /// [`Setup::monitor`].
     fn build(&self, puzzle: &P, setup: &Setup) -> Result<Self::Heuristic, SetupError>;
 }
 

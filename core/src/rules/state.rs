@@ -15,6 +15,10 @@ use crate::simd::BitSet;
 /// Integers and strings are states already, and so are options, arrays, vectors, tuples, `BTreeSet`s
 /// and `BTreeMap`s of states. For a type of your own, write `impl State for Board {}`.
 pub trait State: Clone + Eq + Hash + Debug + Send + Sync + 'static {
+    /// Whether a state has the same hash in every run. Set it to false if the hash is that of an
+    /// address, for example. A* then stays on one thread, since it shares out states by their hashes.
+    const HAS_STABLE_HASH: bool = true;
+
     /// The bytes that this state owns on the heap, which count toward the memory limit.
     fn heap_bytes(&self) -> usize {
         0

@@ -31,22 +31,20 @@ impl Default for BoundSpec {
     }
 }
 
-/// The nodes that take about as long as the routes of a middling instance.
-const PRICE_OF_ROUTES: u64 = 2_000_000;
+/// A search pays an eighth of a price for a table of its own, and 2 million nodes take about as long as
+/// the routes of a middling instance.
+const PRICE_OF_ROUTES: u64 = 16_000_000;
 
 impl<const W: usize> HeuristicSpec<Tsptw<W>> for BoundSpec {
     type Heuristic = Bound<W>;
 
     fn build(&self, puzzle: &Tsptw<W>, setup: &Setup) -> Result<Bound<W>, SetupError> {
-        // Work that is free to take still counts against the time limit.
-        let by_trees =
-            setup.if_earned_here(0, |monitor| Bound::by_trees(puzzle, &|| monitor.poll()))?;
-        let (mut bound, ways) = by_trees.ok_or(Stop::Memory)?;
-        if self.routes {
-            let price = if self.grow { PRICE_OF_ROUTES } else { 0 };
-            let routes =
-                setup.if_earned_here(price, |monitor| Routes::new(puzzle, &ways, monitor))?;
-            bound.routes = routes.flatten();
+        let monitor = setup.monitor();
+        let (mut bound, ways) = Bound::by_trees(puzzle, &|| monitor.poll())?;
+        // The routes serve one instance, so they count against its time limit even if they do not wait.
+        let price = if self.grow { PRICE_OF_ROUTES } else { 0 };
+        if self.routes && setup.is_due("routes", price) {
+            bound.routes = Routes::new(puzzle, &ways, &monitor)?;
         }
         Ok(bound)
     }

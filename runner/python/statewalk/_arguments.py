@@ -65,10 +65,12 @@ def limits(
     memory: int | str | None = None,
     nodes: int | None = None,
     cost: int | None = None,
+    soft_time: Time | None = None,
 ) -> dict[str, object]:
     """The keys of ``[limits]`` that are given. Infinity lifts a limit."""
     given = {
         "time": ("time_limit", _seconds(time) if _is_duration(time) else time),
+        "soft_time": ("soft_time", _seconds(soft_time) if _is_duration(soft_time) else soft_time),
         "memory": ("memory_limit", memory),
         "nodes": ("node_limit", nodes),
         "cost": ("max_cost", cost),

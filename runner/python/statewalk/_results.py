@@ -41,6 +41,8 @@ class _Record(Generic[Move]):
     reopened: int | None = None
     iterations: list[dict[str, Any]] = field(default_factory=list)
     seconds: float
+    setup_seconds: float = 0.0
+    """The time spent on tables."""
     initial_estimate: int | None
     improvements: list[dict[str, Any]]
     depth: int | None = None

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 Move = TypeVar("Move")
 State = TypeVar("State", bound=Hashable)
 Successors: TypeAlias = Callable[[State], Iterable[tuple[Move, State, float]]]
+Engine: TypeAlias = str | Mapping[str, Any]
 
 atexit.register(_native.end_searches)
 
@@ -103,8 +104,10 @@ def search(
     *,
     heuristic: Callable[[Any], Any] | None = None,
     admissible: bool = False,
-    engine: str | Mapping[str, Any] = "a-star",
+    engine: Engine | None = None,
+    phases: Sequence[Mapping[str, Any]] | None = None,
     time_limit: Time | None = None,
+    soft_time: Time | None = None,
     memory_limit: int | str | None = None,
     node_limit: int | None = None,
     max_cost: float | None = None,
@@ -121,7 +124,11 @@ def search(
         heuristic: The cost that remains from a state, or ``math.inf`` if it has no solution.
         admissible: Promises that ``heuristic`` never overestimates. Only then does it prove.
         engine: A kind such as ``"ida-star"``, or its keys: ``{"kind": "beam", "width": 100}``.
+        phases: In place of ``engine``: searches that run in turn, and share the best solution and
+            the bound. Each is a dict with an ``engine``, and perhaps a ``name`` and a budget of
+            ``nodes``.
         time_limit: Seconds, or text such as ``"2min"``.
+        soft_time: Once this has passed, the search stops as soon as it has a solution.
         memory_limit: Bytes, or text such as ``"512MiB"``. It counts the stored states, with the
             tuples and sets in them, and not what else your functions allocate.
         node_limit: The most states to expand.
@@ -148,10 +155,13 @@ def search(
         Exception: Whatever one of the functions raises, unchanged.
     """
     problem = Problem(start, successors, is_goal, heuristic, admissible, **_known(knowledge))
-    table = {"kind": engine} if isinstance(engine, str) else {"kind": "a-star", **engine}
-    if table["kind"] == "bidirectional" and not problem.goals:
-        raise ValueError("bidirectional needs goals and predecessors")
-    keys = {"engine": table, **limits(time_limit, memory_limit, node_limit)}
+    keys = limits(time_limit, memory_limit, node_limit, soft_time=soft_time)
+    if phases is None:
+        keys["engine"] = _engine_table(engine or "a-star", problem)
+    elif engine is None:
+        keys["phase"] = [_phase_table(phase, problem) for phase in phases]
+    else:
+        raise ValueError("give either engine or phases")
     limit = math.inf if max_cost is None else number("max_cost", max_cost)
     if limit != math.inf and not (problem.maximise and limit == -math.inf):
         keys["limits.value"] = float(limit)
@@ -171,6 +181,19 @@ def search(
         result.moves, result.states, result.value = way[0], way[1], value
         result.value_bound = value if result.status == "optimal" else result.value_bound
     return result
+
+
+def _engine_table(engine: Engine, problem: Problem) -> dict[str, Any]:
+    table = {"kind": engine} if isinstance(engine, str) else {"kind": "a-star", **engine}
+    if table["kind"] == "bidirectional" and not problem.goals:
+        raise ValueError("bidirectional needs goals and predecessors")
+    return table
+
+
+def _phase_table(phase: Mapping[str, Any], problem: Problem) -> dict[str, Any]:
+    if not isinstance(phase, Mapping) or "engine" not in phase:
+        raise TypeError(f'a phase is a dict such as {{"engine": "greedy"}}, not {phase!r}')
+    return {**phase, "engine": _engine_table(phase["engine"], problem)}
 
 
 def _rescale(result: SearchResult[Any, Any], factor: Fraction) -> None:

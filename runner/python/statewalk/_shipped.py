@@ -28,6 +28,7 @@ Answers: TypeAlias = str | os.PathLike[str] | Iterable[str | Result | Iterable[o
 class _Settings(TypedDict, total=False):
     set: Mapping[str, Any] | None
     time_limit: Time | None
+    soft_time: Time | None
     memory_limit: int | str | None
     node_limit: int | None
     threads: int | None
@@ -47,6 +48,7 @@ class Runner:
         config: The name of a shipped config, the path of a TOML file, or its tables as a dict.
         set: Keys to override, such as ``{"engine.width": 512}``.
         time_limit: For each instance: seconds, or text such as ``"2min"``. ``math.inf`` lifts it.
+        soft_time: Once this has passed, a search stops as soon as it has a solution.
         memory_limit: For the searches and their tables: bytes, or text such as ``"512MiB"``.
         node_limit: The most states to expand for each instance.
         max_cost: The dearest whole ``cost`` that is wanted. For a length or a score, set
@@ -64,6 +66,7 @@ class Runner:
         *,
         set: Mapping[str, Any] | None = None,
         time_limit: Time | None = None,
+        soft_time: Time | None = None,
         memory_limit: int | str | None = None,
         node_limit: int | None = None,
         max_cost: int | None = None,
@@ -72,7 +75,7 @@ class Runner:
     ) -> None:
         if threads is not None and not 1 <= threads <= 4096:
             raise ValueError(f"threads must be from 1 to 4096, not {threads}")
-        given = limits(time=time_limit, memory=memory_limit, nodes=node_limit, cost=max_cost)
+        given = limits(time_limit, memory_limit, node_limit, max_cost, soft_time)
         keys = as_json({**(set or {}), **given})
         name, tables = ("", as_json(config)) if isinstance(config, Mapping) else (config, None)
         self._native = _native.Runner(name, tables, keys, threads, seed)

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use statewalk_core::{
     check::{Counterexample, Report},
     plugin::{
-        CheckError,
+        CheckError, EngineSpec,
         host::{AnyHeuristicSpec, Checker, Contenders},
     },
 };
@@ -56,11 +56,13 @@ impl Check {
         session.solver.cores.lend(self.config.threads() - 1);
 
         let others = library.catalog.default_engines();
-        let others = others.iter().filter(|engine| engine.kind() != config.engine.kind());
+        let own = config.phases.iter().map(|phase| &*phase.engine);
+        let is_other = |engine: &&dyn EngineSpec| own.clone().all(|it| it.kind() != engine.kind());
+        let others = others.iter().map(|engine| &**engine).filter(is_other);
         let contenders = Contenders {
             compiled: &library.catalog.compiled,
             heuristics: heuristics(&config, library),
-            engines: [&config.engine].into_iter().chain(others).map(|engine| &**engine).collect(),
+            engines: own.clone().chain(others).collect(),
             setup: session.setup(),
         };
         let checker = Checker { spec: &config.puzzle, contenders };
@@ -75,7 +77,7 @@ impl Check {
             Ok(report) if session.solver.cancel.is_triggered() => {
                 (report.to_string(), report_json(&report), Exit::Interrupted)
             }
-            Ok(report) if names_heuristic(&config) && !has_measured(&report, &config) => {
+            Ok(report) if config.names_heuristic() && !has_measured(&report, &config) => {
                 let cause =
                     format!("it was checked on no instance: {}", report.omissions.join("; "));
                 return Err(config.document.error("heuristic", cause));
@@ -91,20 +93,24 @@ impl Check {
     }
 }
 
-fn names_heuristic(config: &Config) -> bool {
-    config.document.root.get("heuristic").is_some()
-}
-
 fn has_measured(report: &Report, config: &Config) -> bool {
-    report.heuristics.iter().any(|quality| quality.name == config.heuristic.kind)
+    let is_measured = |kind| report.heuristics.iter().any(|quality| quality.name == kind);
+    config.phases.iter().all(|phase| is_measured(phase.heuristic.kind))
 }
 
 fn heuristics(config: &Config, library: Library) -> Vec<AnyHeuristicSpec> {
-    if !names_heuristic(config) {
+    if !config.names_heuristic() {
         return library.catalog.default_heuristics(&config.puzzle);
     }
-    let mut heuristics = vec![config.heuristic.clone(), config.bound.clone()];
-    heuristics.dedup_by_key(|heuristic| heuristic.kind);
+    let mut heuristics = Vec::<AnyHeuristicSpec>::new();
+    for heuristic in config.phases.iter().map(|phase| &phase.heuristic) {
+        if heuristics.iter().all(|known| known.digest != heuristic.digest) {
+            heuristics.push(heuristic.clone());
+        }
+    }
+    if heuristics.iter().all(|known| known.kind != config.bound.kind) {
+        heuristics.push(config.bound.clone());
+    }
     heuristics
 }
 

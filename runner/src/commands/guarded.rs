@@ -7,7 +7,7 @@ use crate::{
     config::Config,
     failure::Failure,
     process::memory::MemoryGuard,
-    solving::{Session, TableCache},
+    solving::{Session, Tables},
 };
 
 /// A session that writes to the terminal, and whose memory limit holds for the whole process.
@@ -21,10 +21,7 @@ impl<'a> Guarded<'a> {
         let memory = MemoryGuard::new(config.memory)
             .map_err(|cause| config.document.error("limits.memory", cause))?;
         let solver = Session::solver(seed, &memory.pool);
-        Ok(Self {
-            session: Session::new(config, solver, &TableCache::new(Terminal)?),
-            _memory: memory,
-        })
+        Ok(Self { session: Session::new(config, solver, &Tables::new(Terminal)?), _memory: memory })
     }
 }
 

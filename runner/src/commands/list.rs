@@ -9,7 +9,7 @@ use statewalk_core::plugin::{
 
 use crate::{
     commands::terminal::print,
-    config::{Library, LimitsSpec, keys, suggest},
+    config::{Library, LimitsSpec, PhaseKeys, keys, suggest},
     failure::{Exit, Failure},
 };
 
@@ -108,6 +108,7 @@ fn entries(library: Library, repeats_universal: bool) -> Vec<Entry> {
     }
     entries.extend(universal);
     entries.extend(catalog.engines.iter().map(|kind| of_kind("engines", kind)));
+    entries.push(Entry::new("phases", "phase", &schema::<PhaseKeys>()));
     entries.push(Entry::new("limits", "limits", &schema::<LimitsSpec>()));
     entries.push(Entry::new("pruning", "pruning", &schema::<statewalk_core::Pruning>()));
     entries.extend(library.configs().map(|(name, text)| {

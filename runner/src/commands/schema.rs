@@ -5,29 +5,37 @@ use statewalk_core::plugin::host::{Kind, schema};
 
 use crate::{
     commands::terminal,
-    config::{Library, LimitsSpec},
+    config::{Library, LimitsSpec, PhaseKeys},
     failure::{Exit, Failure},
 };
 
 pub(crate) fn print(Library { catalog, .. }: Library) -> Result<Exit, Failure> {
     // Which heuristics there are depends on the puzzle.
-    let heuristics = catalog.puzzles.iter().map(|puzzle| {
+    let heuristics = catalog.puzzles.iter().enumerate().map(|(number, puzzle)| {
         let tables = tables(catalog.heuristics_for(puzzle.name));
+        let reference = format!("#/allOf/{number}/then/properties/heuristic");
         json!({
             "if": { "properties": { "puzzle": { "properties": { "kind": { "const": puzzle.name } } } } },
-            "then": { "properties": { "heuristic": { "anyOf": tables } } },
+            "then": { "properties": {
+                "heuristic": { "anyOf": tables },
+                "phase": { "items": { "properties": { "heuristic": { "$ref": reference } } } },
+            } },
         })
     });
+    let mut phase = closed(schema::<PhaseKeys>());
+    phase["properties"]["engine"] = json!({ "$ref": "#/properties/engine" });
     let whole = json!({
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "statewalk config",
         "type": "object",
-        "required": ["puzzle", "engine"],
+        "required": ["puzzle"],
+        "not": { "required": ["engine", "phase"] },
         "additionalProperties": false,
         "properties": {
             "puzzle": { "required": ["kind"], "anyOf": tables(&catalog.puzzles) },
             "engine": { "required": ["kind"], "anyOf": tables(&catalog.engines) },
             "heuristic": { "type": "object" },
+            "phase": { "type": "array", "minItems": 1, "items": phase },
             "limits": closed(schema::<LimitsSpec>()),
             "pruning": closed(schema::<statewalk_core::Pruning>()),
         },

@@ -12,6 +12,7 @@ use toml::{
     de::{DeTable, DeValue},
 };
 
+use super::suggest;
 use crate::{failure::Failure, input::text};
 
 /// Where a key was given.
@@ -107,11 +108,27 @@ impl Document {
         self.places.get(path).unwrap_or(&self.origin)
     }
 
-    /// Applies `overrides`. A new `kind` drops the old kind's keys, so kinds go first.
+    /// Applies `overrides`. A new `kind` drops the old kind's keys, so kinds go first. Likewise an
+    /// engine replaces phases, phases replace an engine, and a time limit replaces a soft time.
     pub(crate) fn apply(&mut self, overrides: &[Override]) -> Result<(), Failure> {
+        // A list of phases goes before all, since other overrides may lead into it.
+        let (lists, overrides): (Vec<_>, Vec<_>) =
+            overrides.iter().partition(|it| it.key == "phase");
+        for list in &lists {
+            self.remove("", "engine");
+            self.set(list)?;
+        }
+        let overrides = overrides.into_iter().map(|it| self.with_phase_number(it));
+        let overrides = overrides.collect::<Result<Vec<_>, _>>()?;
         let parts = overrides.iter().flat_map(|set| set.parts().map(move |part| (set, part)));
         let (kinds, others): (Vec<_>, Vec<_>) =
             parts.partition(|(_, part)| part.key.ends_with(".kind"));
+        if lists.is_empty() && kinds.iter().any(|(_, kind)| kind.key == "engine.kind") {
+            self.remove("", "phase");
+        }
+        if others.iter().any(|(_, it)| matches!(&*it.key, "limits.time" | "limits.cpu_time")) {
+            self.remove("/limits", "soft_time");
+        }
         for (whole, kind) in &kinds {
             // A table with its kind is complete, even if the kind stays the same.
             if whole.key != kind.key {
@@ -120,6 +137,36 @@ impl Document {
             self.set(kind)?;
         }
         others.iter().try_for_each(|(_, part)| self.set(part))
+    }
+
+    fn remove(&mut self, table: &str, key: &str) {
+        if let Some(keys) = self.root.pointer_mut(table).and_then(Value::as_object_mut) {
+            keys.shift_remove(key);
+        }
+    }
+
+    /// The same override, with the number of a phase in place of its name.
+    fn with_phase_number(&self, set: &Override) -> Result<Override, Failure> {
+        let Some(rest) = set.key.strip_prefix("phase.") else { return Ok(set.clone()) };
+        let phases = self.root["phase"].as_array().into_iter().flatten();
+        let names: Vec<&str> = phases
+            .map(|phase| phase["name"].as_str().or(phase["engine"]["kind"].as_str()).unwrap_or(""))
+            .collect();
+        let key_below = |name: &str, number: usize| {
+            let key = rest.strip_prefix(name)?.strip_prefix('.')?;
+            Some(Override { key: format!("phase.{number}.{key}"), ..set.clone() })
+        };
+        let by_name = names.iter().zip(0..).find_map(|(name, number)| key_below(name, number));
+        let by_number =
+            || (0..names.len()).find_map(|number| key_below(&number.to_string(), number));
+        by_name.or_else(by_number).ok_or_else(|| {
+            let cause = match rest.split_once('.') {
+                _ if names.is_empty() => "this config has no phases".to_owned(),
+                Some((name, _)) => suggest::unknown("phase", name, names),
+                None => "name a phase and its key, such as `phase.quick.nodes`".to_owned(),
+            };
+            Failure::at(&set.place, cause)
+        })
     }
 
     fn set(&mut self, Override { key, value, place }: &Override) -> Result<(), Failure> {
@@ -131,8 +178,15 @@ impl Document {
         }
         let not_a_table = || Failure::at(place, "the key lies within a value that is not a table");
         for (depth, &name) in names.iter().enumerate() {
-            let keys = table.as_object_mut().ok_or_else(not_a_table)?;
-            table = keys.entry(name).or_insert_with(|| Map::new().into());
+            table = match table {
+                Value::Object(keys) => keys.entry(name).or_insert_with(|| Map::new().into()),
+                Value::Array(items) => name
+                    .parse()
+                    .ok()
+                    .and_then(|it: usize| items.get_mut(it))
+                    .ok_or_else(not_a_table)?,
+                _ => return Err(not_a_table()),
+            };
             self.places.entry(names[..=depth].join(".")).or_insert_with(|| place.clone());
         }
         let keys = table.as_object_mut().ok_or_else(not_a_table)?;
@@ -168,9 +222,16 @@ impl Override {
         Self { key: key.trim().to_owned(), value: parsed.unwrap_or_else(|| text.into()), place }
     }
 
+    /// Whether it sets the engine or the heuristic of a phase.
+    fn is_within_phase(&self) -> bool {
+        let is_table = self.key.ends_with(".engine") || self.key.ends_with(".heuristic");
+        is_table && self.key.starts_with("phase.")
+    }
+
     /// One override for each key of a config's table, if it sets such a table; else itself.
     pub(crate) fn parts(&self) -> impl Iterator<Item = Self> {
-        let table = self.value.as_object().filter(|_| !self.key.contains('.'));
+        let table =
+            self.value.as_object().filter(|_| !self.key.contains('.') || self.is_within_phase());
         let part = |(key, value): (&String, &Value)| Self {
             key: join(&self.key, key),
             value: value.clone(),

@@ -12,10 +12,16 @@ use statewalk_input::quoted;
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct LimitsSpec {
-    /// Wall time, such as "10s", "2min" or a number of seconds. "none" lifts a config's limit.
+    /// Wall time, such as "10s", "2min" or a number of seconds. It includes the time for tables that
+    /// grow. "none" lifts a config's limit.
     #[serde(deserialize_with = "time")]
     #[schemars(schema_with = "text_or_number")]
     time: Option<Duration>,
+    /// Once this time has passed, the search stops as soon as it has a solution. "0s" asks for the
+    /// first solution. A time limit that is given as an override replaces it.
+    #[serde(deserialize_with = "time")]
+    #[schemars(schema_with = "text_or_number")]
+    soft_time: Option<Duration>,
     /// CPU time, of all threads together, for each run of an experiment. Other commands refuse it.
     #[serde(deserialize_with = "time")]
     #[schemars(schema_with = "text_or_number")]
@@ -42,7 +48,7 @@ impl LimitsSpec {
     pub(crate) fn for_each_instance(&self) -> Limits {
         let mut limits = Limits::default();
         (limits.time, limits.nodes, limits.cost) = (self.time, self.nodes, self.cost);
-        limits.value = self.value;
+        (limits.soft_time, limits.value) = (self.soft_time, self.value);
         limits
     }
 }
@@ -51,7 +57,7 @@ fn text_or_number(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
     schemars::json_schema!({ "type": ["string", "number"], "minimum": 0 })
 }
 
-fn count_or_none(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+pub(super) fn count_or_none(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
     schemars::json_schema!({ "type": ["integer", "string"], "minimum": 0 })
 }
 
@@ -86,7 +92,7 @@ fn memory<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u64>, D::
     limit(deserializer, "a size such as 512MiB or 2GiB", parse_size)
 }
 
-fn count<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u64>, D::Error> {
+pub(super) fn count<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u64>, D::Error> {
     limit(deserializer, "a whole number", |text| text.parse().ok())
 }
 

@@ -29,7 +29,7 @@ const COLUMNS: &str = "run params seed instance status cost known_optimum lower_
     build cpu host finished";
 
 /// The columns after those of the swept keys.
-const LAST_COLUMNS: [&str; 8] = [
+const LAST_COLUMNS: [&str; 9] = [
     "value",
     "value_bound",
     "reopened",
@@ -38,6 +38,7 @@ const LAST_COLUMNS: [&str; 8] = [
     "table_bytes",
     "suspended",
     "command",
+    "setup_seconds",
 ];
 
 /// Print the results as CSV, or as JSON Lines

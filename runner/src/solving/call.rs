@@ -66,10 +66,6 @@ impl<'a> Call<'a> {
         let mut session =
             Session::new(&self.runner.config, self.solver.clone(), &self.runner.tables);
         session.solver.limits = self.solver.limits;
-        // A plugin may have read a file before it changed, or after, so nothing is stored.
-        if session.origin != self.runner.origin {
-            session.tables.keep_in_memory();
-        }
         session
     }
 
@@ -129,7 +125,9 @@ impl<'a> Call<'a> {
         model: Option<Arc<dyn Model>>,
     ) -> Result<Vec<Record>, Error> {
         let (mut session, mut records) = (self.session(), Vec::new());
-        session.heuristic = model.map(AnyHeuristicSpec::learned);
+        if let Some(learned) = model.map(AnyHeuristicSpec::learned) {
+            session.phases.iter_mut().for_each(|phase| phase.heuristic = learned.clone());
+        }
         let keep = |record| {
             records.push(record);
             Ok(())
@@ -139,12 +137,14 @@ impl<'a> Call<'a> {
         Ok(records)
     }
 
-    /// Solves a puzzle of the config's kind that no file holds. Only the outcome has its moves.
+    /// Solves a puzzle of the config's kind that no file holds, on this thread alone. Only the outcome has its moves.
     pub fn solve_one<P: Puzzle + 'static>(
         &self,
-        puzzle: &P,
+        puzzle: &Arc<P>,
     ) -> Result<(Record, Outcome<P::Action>), Error> {
-        let outcome = self.runner.config.strategy().solve(puzzle, &self.session().setup());
+        let session = self.session();
+        let setup = session.setup_on_this_thread(&session.solver);
+        let outcome = self.runner.config.strategy().solve(puzzle, &setup);
         let outcome = outcome.map_err(|error| Failure::Invalid(error.to_string()))?;
         let answer = Answer { outcome: outcome.clone().map(|_| Vec::new()), line: None };
         Ok((Record::new("search".to_owned(), answer), outcome))

@@ -138,7 +138,7 @@ impl<'a> Generator<'a> {
     fn judge(&self, puzzle: &dyn ErasedPuzzle) -> Result<Verdict, SolveError> {
         let Criteria { least, most, is_unique } = self.criteria;
         let mut solver = self.session.solver.clone();
-        solver.limits.time = Some(self.patience());
+        (solver.limits.time, solver.limits.soft_time) = (Some(self.patience()), None);
         solver.limits.cost = None;
         solver.limits.value = if puzzle.solution_value(0).maximises() { least } else { most };
         let (strategy, setup) = (self.session.config.strategy(), self.session.setup_for(&solver));

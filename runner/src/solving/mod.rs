@@ -17,5 +17,5 @@ pub(crate) use generator::{Criteria, Generator};
 pub use record::Record;
 pub use runner::{Options, Runner};
 pub(crate) use session::Session;
-pub(crate) use tables::{CacheFolder, Reporter, TableCache};
+pub(crate) use tables::{CacheFolder, Reporter, Tables};
 pub(crate) use verdict::Verdict;

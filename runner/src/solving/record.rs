@@ -45,8 +45,11 @@ pub struct Record {
     /// The passes, if the engine makes several.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub iterations: Vec<Iteration>,
-    /// The search's wall time.
+    /// The search's wall time, as the time limit counts it.
     pub seconds: f64,
+    /// The time spent on heuristics' tables. It is part of `seconds`, unless the tables were pinned.
+    #[serde(default)]
+    pub setup_seconds: f64,
     /// The heuristic's value at the start.
     pub initial_estimate: Option<Cost>,
     /// Cost over time.
@@ -97,6 +100,7 @@ impl Record {
             reopened: outcome.reopened,
             iterations: outcome.iterations,
             seconds: outcome.seconds,
+            setup_seconds: outcome.setup_seconds,
             initial_estimate: outcome.initial_estimate,
             improvements: outcome.improvements,
             depth: outcome.depth,
@@ -133,6 +137,7 @@ impl Record {
             reopened: None,
             iterations: Vec::new(),
             seconds: 0.0,
+            setup_seconds: 0.0,
             initial_estimate: None,
             improvements: Vec::new(),
             error: Some(error),

@@ -3,12 +3,12 @@
 use std::sync::{Arc, Mutex};
 
 use serde_json::Value;
-use statewalk_core::{Cancel, MemoryPool, plugin::host::Origin};
+use statewalk_core::{Cancel, MemoryPool};
 
 use super::{
     call::{Call, Input},
     record::Record,
-    tables::{Reporter, TableCache, origin_of},
+    tables::{Reporter, Tables, origin_of},
 };
 use crate::{
     config::{Config, Document, Library, Override, Place},
@@ -80,9 +80,7 @@ pub struct Runner<'a> {
     pub(super) config: Config<'a>,
     pub(super) options: Options,
     pub(super) memory: MemoryPool,
-    pub(super) tables: TableCache,
-    /// That of the config when it was loaded.
-    pub(super) origin: Origin,
+    pub(super) tables: Tables,
     listener: Listener,
 }
 
@@ -98,12 +96,13 @@ impl<'a> Runner<'a> {
         config.remark().inspect(|remark| listener.note(remark));
         let limit =
             config.memory.map_or_else(memory::default_limit, Ok).map_err(Failure::Invalid)?;
+        let tables = Tables::new(listener.clone())?;
+        tables.origin.get_or_init(|| origin_of(&config));
         Ok(Self {
-            origin: origin_of(&config),
             config,
             options: options.clone(),
             memory: MemoryPool::new(limit.try_into().unwrap_or(usize::MAX)),
-            tables: TableCache::new(listener.clone())?,
+            tables,
             listener,
         })
     }

@@ -3,20 +3,21 @@
 use std::{
     io,
     panic::{AssertUnwindSafe, catch_unwind},
+    sync::Arc,
 };
 
 use statewalk_core::{
     Cost, MemoryPool, Solver, Status,
     plugin::{
-        Setup,
-        host::{AnyHeuristicSpec, ErasedPuzzle, Instance, Origin, SolveError, Strategy},
+        Setup, TableStore,
+        host::{ErasedPuzzle, Growth, Instance, Origin, PhaseSpec, SolveError, Strategy},
     },
 };
 
 use super::{
     batch,
     record::Record,
-    tables::{TableCache, origin_of},
+    tables::{Tables, origin_of},
 };
 use crate::{config::Config, input::Inputs};
 
@@ -27,18 +28,24 @@ const UNITS: &str =
 pub(crate) struct Session<'a> {
     pub(crate) config: &'a Config<'a>,
     pub(crate) solver: Solver,
-    /// What takes the place of the config's heuristic.
-    pub(super) heuristic: Option<AnyHeuristicSpec>,
-    pub(super) tables: TableCache,
+    /// The config's, unless a model takes the place of their heuristics.
+    pub(super) phases: Vec<PhaseSpec>,
+    tables: Arc<dyn TableStore>,
+    growth: Arc<Growth>,
     pub(super) origin: Origin,
 }
 
 impl<'a> Session<'a> {
     /// Takes the limits and the pruning from `config`, and all else from `solver`.
-    pub(crate) fn new(config: &'a Config, mut solver: Solver, tables: &TableCache) -> Self {
+    pub(crate) fn new(config: &'a Config, mut solver: Solver, tables: &Tables) -> Self {
         (solver.limits, solver.pruning) = (config.limits, config.pruning);
-        let (tables, origin) = (tables.serving(&solver), origin_of(config));
-        Self { config, heuristic: None, tables, origin, solver }
+        let (mut cache, origin) = (tables.cache.serving(&solver), origin_of(config));
+        // A plugin may have read a file before it changed, or after, so nothing is stored.
+        if *tables.origin.get_or_init(|| origin) != origin {
+            cache.keep_in_memory();
+        }
+        let (phases, growth) = (config.phases.clone(), tables.growth.clone());
+        Self { config, solver, phases, tables: Arc::new(cache), growth, origin }
     }
 
     /// A solver for [`new`](Self::new).
@@ -54,7 +61,12 @@ impl<'a> Session<'a> {
 
     /// For searches with other limits.
     pub(crate) fn setup_for<'s>(&'s self, solver: &'s Solver) -> Setup<'s> {
-        Setup::new(solver, &self.tables).with_growth(&self.tables.growth).with_origin(self.origin)
+        self.setup_on_this_thread(solver).with_shared_tables(&self.tables)
+    }
+
+    /// For a puzzle that no other thread may call.
+    pub(super) fn setup_on_this_thread<'s>(&'s self, solver: &'s Solver) -> Setup<'s> {
+        Setup::new(solver, &*self.tables).with_growth(&self.growth).with_origin(self.origin)
     }
 
     /// `setup` for a search of `instance`, whose tables a later run can then find.
@@ -88,7 +100,11 @@ impl<'a> Session<'a> {
     ) -> Result<T, String> {
         let search = || {
             question(&*instance.puzzle()?).map_err(|error| match error {
-                SolveError::Unfit(..) => self.config.document.error("heuristic", error).to_string(),
+                SolveError::Unfit(kind, _) => self
+                    .config
+                    .document
+                    .error(&self.config.path_of_heuristic(kind), error)
+                    .to_string(),
                 _ => error.to_string(),
             })
         };
@@ -97,8 +113,7 @@ impl<'a> Session<'a> {
 
     /// Solves one instance. An error or a plugin's panic becomes its record.
     pub(crate) fn solve(&self, setup: &Setup, name: String, instance: &Instance) -> Record {
-        let heuristic = self.heuristic.as_ref().unwrap_or(&self.config.heuristic);
-        let strategy = Strategy { heuristic, ..self.config.strategy() };
+        let strategy = Strategy { phases: &self.phases, ..self.config.strategy() };
         let setup = &self.for_instance(*setup, instance);
         let mut record = match self.ask(instance, |it| it.solve(strategy, setup)) {
             Ok(answer) => Record::new(name, answer),

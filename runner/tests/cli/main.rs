@@ -21,6 +21,7 @@ mod output;
 mod packaging;
 mod pancake;
 mod permutation;
+mod phases;
 mod samegame;
 mod show;
 mod sokoban;

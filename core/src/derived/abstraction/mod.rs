@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     Piece, Pieces, Puzzle, Solver, Symmetry,
-    control::{FreshTables, Setup, SetupError},
+    control::{Setup, SetupError, build_largest},
     rules::{stable_hash, with_backward, with_pieces},
 };
 
@@ -63,7 +63,7 @@ impl Abstraction {
 
     /// The heuristic for `puzzle`, at its full size.
     pub fn build<P: Puzzle>(&self, puzzle: &P, solver: &Solver) -> Result<Max<P>, SetupError> {
-        self.build_with(puzzle, Setup::new(solver, &FreshTables))
+        build_largest(solver, |setup| self.build_with(puzzle, setup))
     }
 
     pub(crate) fn build_with<P: Puzzle>(
@@ -78,7 +78,7 @@ impl Abstraction {
         lookups.map(|lookups| Max::new(vec![lookups]))
     }
 
-    /// The largest stage that has been earned.
+    /// The largest stage that is due.
     fn grown<P: Puzzle>(
         &self,
         puzzle: &P,
@@ -113,8 +113,8 @@ impl Abstraction {
                 None => choice_name(budget),
             };
             let price = price(puzzle, rules, &all, budget);
-            if let Some(lookups) = setup.if_earned(&tables.name(&name), price, || stage(budget))? {
-                return Ok(Box::new(lookups));
+            if setup.is_due(&tables.name(&name), price) {
+                break;
             }
             budget /= Self::GROWTH;
         }

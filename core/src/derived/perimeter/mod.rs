@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     Cost, Guarantee, Heuristic, INFINITE, Properties, Puzzle, Solver,
-    control::{FreshTables, Setup, SetupError},
+    control::{Setup, SetupError, build_largest},
     rules::{is_undirected, with_backward},
     simd::prefetch,
 };
@@ -46,7 +46,7 @@ impl Perimeter {
 
     /// The heuristic for `puzzle`, at its full size.
     pub fn build<P: Puzzle>(&self, puzzle: &P, solver: &Solver) -> Result<Max<P>, SetupError> {
-        self.build_with(puzzle, Setup::new(solver, &FreshTables))
+        build_largest(solver, |setup| self.build_with(puzzle, setup))
     }
 
     pub(crate) fn build_with<P: Puzzle>(
@@ -80,7 +80,7 @@ impl Lookup {
     /// Storing a state takes about as long as generating so many.
     const NODES_PER_STORED: u64 = 8;
 
-    /// The largest tables that have been earned. Each foretells the size of the next.
+    /// The largest tables that are due. Each foretells the size of the next.
     fn grown<P: Puzzle>(puzzle: &P, tables: &Tables, memory: usize) -> Result<Self, SetupError> {
         let (setup, start) = (tables.setup, puzzle.start());
         let takes_filters = is_undirected(puzzle)
@@ -88,7 +88,7 @@ impl Lookup {
             && puzzle.actions(&start).all(|action| puzzle.cost(&start, action) == 1);
         let most =
             (memory / (Distances::BYTES_EACH + ball::bytes_each(puzzle, &start))).min(1 << 31);
-        let distances = |size: usize| {
+        let distances = |size: usize| -> Result<Self, SetupError> {
             let length = Header::BYTES + size * Distances::BYTES_EACH;
             let table =
                 tables.get(&format!("{size} states"), length, length >= WORTH_A_FILE, &mut {
@@ -121,10 +121,12 @@ impl Lookup {
             }
             size = larger;
             let (name, price) = (format!("{size} states"), size as u64 * Self::NODES_PER_STORED);
-            match setup.if_earned(&tables.name(&name), price, || distances(size))? {
-                Some(larger) if larger.beyond >= last.beyond => lookup = larger,
-                Some(_) => {}
-                None => break,
+            if !setup.is_due(&tables.name(&name), price) {
+                break;
+            }
+            let larger = distances(size)?;
+            if larger.beyond >= last.beyond {
+                lookup = larger;
             }
         }
         Ok(lookup)
@@ -148,12 +150,13 @@ impl Lookup {
         let length = Header::BYTES + 8 * words as usize;
         let name = format!("{} moves in {length} bytes", last.beyond);
         let price = keys.max((last.work as f64 * growth) as u64) / Self::FILTER_DISCOUNT;
-        setup.if_earned(&tables.name(&name), price, || {
-            let mut fill = |table: &mut [u8], report: &(dyn Fn(f64) + Sync)| {
-                fill::filter(puzzle, last, table, setup.solver, report)
-            };
-            tables.get(&name, length, length >= WORTH_A_FILE, &mut fill).map(Filter)
-        })
+        if !setup.is_due(&tables.name(&name), price) {
+            return Ok(None);
+        }
+        let mut fill = |table: &mut [u8], report: &(dyn Fn(f64) + Sync)| {
+            fill::filter(puzzle, last, table, setup.solver, report)
+        };
+        tables.get(&name, length, length >= WORTH_A_FILE, &mut fill).map(|it| Some(Filter(it)))
     }
 
     fn outermost(&self) -> &Table {

@@ -1,7 +1,7 @@
 //! Dominance by resources in best-first search.
 //!
 //! A node that is beaten outright lies on no cheapest solution. One that only ties may lie on its
-//! rival's, if the way there is free in the puzzle's own terms. So ties are shelved, and come back
+//! equal's, if the way there is free in the puzzle's own terms. So ties are set aside, and come back
 //! as soon as the search meets a move that is free or gains.
 
 use crate::{
@@ -51,13 +51,13 @@ impl<'a, P: Puzzle, R: Resources<P::State>> ResourceDominance<'a, P, R> {
         }
     }
 
-    /// The shelved nodes that must come back, now that a move joins these states at these costs.
+    /// The tied nodes that must come back, now that a move joins these states at these costs.
     pub(super) fn after_move(
         &mut self,
         (from, before): (&P::State, Cost),
         (to, after): (&P::State, Cost),
     ) -> Vec<(u32, Cost)> {
-        // Rivals have made equal progress, so neither leads to the other.
+        // Nodes that are compared have made equal progress, so neither leads to the other.
         let is_safe = self.puzzle.progress(from).is_some()
             || paid(self.puzzle, to, after) > paid(self.puzzle, from, before);
         self.tied.take_if(|_| !is_safe).unwrap_or_default()

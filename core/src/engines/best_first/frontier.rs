@@ -1,7 +1,7 @@
 //! The open nodes in the order of one priority: A*, ARA* and greedy search.
 
-use super::{Node, Parent, Tree, TreeOptions};
-use crate::{Cost, Guarantee, INFINITE, Lease, Stop, engines::TieBreak, store::OpenList};
+use super::{Node, Order, Parent, Tree, TreeOptions};
+use crate::{Cost, Guarantee, INFINITE, Lease, Stop, engines::TieBreak, store::Alternation};
 
 /// The most nodes that are expanded together. Ties that are taken early may prove needless, so a
 /// search earns each with so many expansions.
@@ -10,58 +10,20 @@ const EXPANSIONS_PER_TIE: usize = 4096;
 /// After so many full batches in a row, plain A* has ties enough to go on in shards.
 const FULL_BATCHES: usize = 64;
 
-/// What is expanded first.
-#[derive(Clone, Copy, PartialEq)]
-pub(in crate::engines) enum Order {
-    /// The lowest cost so far plus weight times estimate, rounded down to keep priorities small.
-    Weighted(f64),
-    /// The same with whole factors on cost and estimate. Without reopening, rounding would add up
-    /// along a path and break the bound.
-    Ratio(Cost, Cost),
-    Estimate,
-    Distance,
-}
-
-impl Order {
-    /// The ratio for `weight`, to three decimals.
-    pub(in crate::engines) fn ratio(weight: f64) -> Self {
-        let (mut on_cost, mut on_estimate) = (1000, (weight * 1000.0 + 1e-9) as Cost);
-        for factor in [2, 2, 2, 5, 5, 5] {
-            if on_estimate.is_multiple_of(factor) {
-                (on_cost, on_estimate) = (on_cost / factor, on_estimate / factor);
-            }
-        }
-        Self::Ratio(on_cost, on_estimate)
-    }
-
-    /// `cost` is in the units of `estimate`.
-    #[inline(always)]
-    fn priority(self, cost: Cost, estimate: Cost, distance: u64) -> Cost {
-        match self {
-            Self::Weighted(1.0) => cost.saturating_add(estimate),
-            Self::Weighted(weight) if weight < 1.0 => {
-                // Rounding must not lift a bound above the estimate.
-                cost.saturating_add(((estimate as f64 * weight) as Cost).min(estimate))
-            }
-            Self::Weighted(weight) => cost.saturating_add((estimate as f64 * weight) as Cost),
-            Self::Ratio(on_cost, on_estimate) => {
-                cost.saturating_mul(on_cost).saturating_add(estimate.saturating_mul(on_estimate))
-            }
-            Self::Estimate => estimate,
-            Self::Distance => distance,
-        }
-    }
-}
+/// The open lists: one of all nodes, and one of those that a preferred move led to.
+pub(super) const ALL: usize = 0;
+pub(super) const PREFERRED: usize = 1;
+const LISTS: usize = 2;
 
 pub(in crate::engines) struct Frontier {
-    order: Order,
+    pub(super) order: Order,
     tie_break: TieBreak,
     /// Whether a closed node that is reached more cheaply waits for the next pass.
     defers: bool,
-    open: OpenList,
+    pub(super) open: Alternation,
     deferred: Vec<Parent>,
     /// The nodes that are being expanded.
-    parents: Vec<Parent>,
+    pub(super) parents: Vec<Parent>,
     /// Each node's estimate, unless that is what breaks ties in `open`.
     estimates: Vec<Cost>,
     pushed: u64,
@@ -81,7 +43,7 @@ impl Frontier {
             order,
             tie_break,
             defers,
-            open: OpenList::new(tree.monitor),
+            open: Alternation::new(tree.monitor, LISTS),
             deferred: Vec::new(),
             parents: Vec::new(),
             estimates: Vec::new(),
@@ -95,7 +57,11 @@ impl Frontier {
     /// Expands nodes until none comes before the best solution, or until the engine is done: at a goal,
     /// or when shards take over. Tells if it is. Stopped or not, it then proves what it can.
     pub(in crate::engines) fn search(&mut self, tree: &mut Tree) -> Result<bool, Stop> {
-        let result = self.expand_in_order(tree);
+        let TreeOptions { is_lazy, uses_preferred, .. } = tree.table.options;
+        let result = match is_lazy || uses_preferred {
+            true => self.evaluate_and_expand(tree),
+            false => self.expand_in_order(tree),
+        };
         // Without the cheaper paths, costs are no bounds. Only having seen every state proves anything.
         let is_sound =
             tree.table.options.keeps_cheaper || result == Ok(false) && !tree.table.is_cut;
@@ -107,7 +73,7 @@ impl Frontier {
         // With a consistent heuristic, no node is expanded at more than the weight times its least
         // cost, even without reopening (Likhachev, Gordon and Thrun, 2003).
         if let (Order::Ratio(on_cost, on_estimate), Some(cost)) =
-            (self.order, tree.monitor.best_cost())
+            (self.order, tree.monitor.own_best_cost())
             && result.is_ok()
             && self.is_in_order
             && Self::needs_no_reopening(tree)
@@ -128,7 +94,11 @@ impl Frontier {
         &self,
         tree: &Tree,
     ) -> impl Iterator<Item = (u32, Cost, Cost)> {
-        let open = self.open.entries().map(|(_, tie, number)| (number, self.estimate(number, tie)));
+        let open = self
+            .open
+            .first()
+            .entries()
+            .map(|(_, tie, number)| (number, self.estimate(number, tie)));
         let open = open.chain(self.deferred.iter().copied()).filter(|it| tree.is_open(it.0));
         let all = open.chain(self.parents.iter().copied());
         all.map(|(number, estimate)| (number, tree.table.costs[number as usize], estimate))
@@ -142,13 +112,14 @@ impl Frontier {
     ) -> Result<(), Stop> {
         let (mut open, mut lease) = (Vec::new(), tree.monitor.lease());
         self.waiting(tree).try_for_each(|node| lease.push(&mut open, node))?;
-        (self.order, self.open, self.is_in_order) = (order, OpenList::new(tree.monitor), true);
+        (self.order, self.open, self.is_in_order) =
+            (order, Alternation::new(tree.monitor, LISTS), true);
         self.deferred.clear();
         tree.forget_closed();
         for chunk in open.chunks(1 << 14) {
             tree.monitor.poll()?;
             for &(number, cost, estimate) in chunk {
-                self.push(tree, &Node { number, cost, estimate, bound: 0, distance: 0 })?;
+                self.push(tree, &Node::plain(number, cost, estimate))?;
             }
         }
         Ok(())
@@ -169,10 +140,10 @@ impl Frontier {
                 true => (taken / EXPANSIONS_PER_TIE).clamp(1, MAX_TIES),
                 false => batch,
             };
-            let mut most = monitor.best_cost().map_or(INFINITE, |cost| self.before(tree, cost));
+            let mut most = self.highest_of_use(tree);
             let mut lowest = INFINITE;
             while self.parents.len() < wanted
-                && let Some((priority, tie, number)) = self.open.pop_up_to(most)
+                && let Some((priority, tie, number)) = self.open.list(ALL).pop_up_to(most)
             {
                 // Otherwise a cheaper path has queued this node again, and that entry came first.
                 if tree.is_open(number) && !(self.defers && tree.is_closed(number)) {
@@ -214,8 +185,10 @@ impl Frontier {
         Ok(())
     }
 
-    /// The highest priority that comes before a solution of this cost.
-    fn before(&self, tree: &Tree, cost: Cost) -> Cost {
+    /// The highest priority that comes before the solution that this search has found.
+    #[inline(always)]
+    pub(super) fn highest_of_use(&self, tree: &Tree) -> Cost {
+        let Some(cost) = tree.monitor.own_best_cost() else { return INFINITE };
         match self.order.priority(cost.saturating_mul(tree.scale), 0, 0) {
             INFINITE => INFINITE,
             priority => priority.saturating_sub(1),
@@ -223,7 +196,7 @@ impl Frontier {
     }
 
     #[inline(always)]
-    fn take_in(&mut self, tree: &Tree) -> Result<(), Stop> {
+    pub(super) fn take_in(&mut self, tree: &Tree) -> Result<(), Stop> {
         for node in tree.opened() {
             match self.defers && tree.is_closed(node.number) {
                 true => self.lease.push(&mut self.deferred, (node.number, node.estimate))?,
@@ -234,22 +207,32 @@ impl Frontier {
     }
 
     #[inline(always)]
-    fn push(&mut self, tree: &Tree, node: &Node) -> Result<(), Stop> {
-        let &Node { number, cost, estimate, distance, .. } = node;
+    pub(super) fn push(&mut self, tree: &Tree, node: &Node) -> Result<(), Stop> {
+        let &Node { number, cost, estimate, distance, is_preferred, .. } = node;
         let priority = self.order.priority(cost.saturating_mul(tree.scale), estimate, distance);
         let tie = match self.tie_break {
-            TieBreak::HighG => return self.open.push(priority, estimate, number),
+            TieBreak::HighG => estimate,
             TieBreak::LowG => cost,
             TieBreak::Fifo => self.pushed,
             TieBreak::Lifo => !self.pushed,
         };
-        self.pushed += 1;
-        self.lease.put(&mut self.estimates, number, estimate)?;
-        self.open.push(priority, tie, number)
+        if self.tie_break != TieBreak::HighG {
+            self.pushed += 1;
+            self.lease.put(&mut self.estimates, number, estimate)?;
+        }
+        if is_preferred {
+            self.push_preferred((priority, tie, number))?;
+        }
+        self.open.list(ALL).push(priority, tie, number)
+    }
+
+    #[inline(never)]
+    fn push_preferred(&mut self, (priority, tie, number): (Cost, Cost, u32)) -> Result<(), Stop> {
+        self.open.list(PREFERRED).push(priority, tie, number)
     }
 
     #[inline(always)]
-    fn estimate(&self, number: u32, tie: Cost) -> Cost {
+    pub(super) fn estimate(&self, number: u32, tie: Cost) -> Cost {
         if self.tie_break == TieBreak::HighG { tie } else { self.estimates[number as usize] }
     }
 }

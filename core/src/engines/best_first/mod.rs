@@ -5,14 +5,13 @@
 
 mod dominance;
 mod frontier;
+mod lazy;
+mod order;
 mod shards;
 mod space;
 mod successors;
 
-pub(super) use self::{
-    frontier::{Frontier, Order},
-    space::grow,
-};
+pub(super) use self::{frontier::Frontier, order::Order, space::grow};
 use crate::{Cost, Guarantee, INFINITE, Lease, Meter, Monitor, Stop};
 
 /// What an engine wants of its tree.
@@ -30,6 +29,10 @@ pub(super) struct TreeOptions {
     /// How many nodes are expanded together, whatever their priorities. Above 1, their children are
     /// estimated together too.
     pub(super) batch: usize,
+    /// Whether a node is evaluated only when its turn comes.
+    pub(super) is_lazy: bool,
+    /// Whether the children of preferred moves are marked.
+    pub(super) uses_preferred: bool,
 }
 
 impl TreeOptions {
@@ -39,6 +42,8 @@ impl TreeOptions {
         is_informed: false,
         is_exact: false,
         batch: 1,
+        is_lazy: false,
+        uses_preferred: false,
     };
 }
 
@@ -51,13 +56,28 @@ pub(super) struct Node {
     /// No solution through it is cheaper.
     pub(super) bound: Cost,
     pub(super) distance: u64,
+    pub(super) is_preferred: bool,
+}
+
+impl Node {
+    /// A node for an order that needs only its cost and estimate.
+    fn plain(number: u32, cost: Cost, estimate: Cost) -> Self {
+        Self { number, cost, estimate, bound: 0, distance: 0, is_preferred: false }
+    }
 }
 
 /// The number and the estimate of a node that is to be expanded.
 pub(super) type Parent = (u32, Cost);
 
-/// Expands parents, unless one is a goal, which it reports and tells.
-type Expand<'a> = dyn FnMut(&mut NodeTable, &[Parent]) -> Result<bool, Stop> + 'a;
+/// What a tree needs of the states behind its nodes.
+trait NodeSpace {
+    /// Expands parents, unless one is a goal, which it reports and tells.
+    fn expand(&mut self, table: &mut NodeTable, parents: &[Parent]) -> Result<bool, Stop>;
+
+    /// The estimate of the node that is to be expanded next, alone. Its children get what else the
+    /// heuristic says of it.
+    fn evaluate(&mut self, options: TreeOptions, number: u32) -> Cost;
+}
 
 pub(super) struct Tree<'a> {
     pub(super) monitor: &'a Monitor<'a>,
@@ -71,7 +91,7 @@ pub(super) struct Tree<'a> {
     /// Whether the search can go on in [`shards`].
     can_share: bool,
     table: NodeTable<'a>,
-    expand: &'a mut Expand<'a>,
+    space: &'a mut dyn NodeSpace,
 }
 
 /// All that is known of the nodes, but for their states and moves.
@@ -94,6 +114,8 @@ struct NodeTable<'a> {
 const OPEN: u8 = 1;
 const CLOSED: u8 = 2;
 const EXPANDED: u8 = 4;
+/// In a lazy search: the estimate with which it is open is its own.
+const EVALUATED: u8 = 8;
 
 impl NodeTable<'_> {
     #[inline(always)]
@@ -101,7 +123,8 @@ impl NodeTable<'_> {
         if self.options.is_informed {
             self.lease.put(&mut self.nodes, node.number, node)?;
         }
-        self.marks[node.number as usize] |= OPEN;
+        let marks = &mut self.marks[node.number as usize];
+        *marks = *marks & !EVALUATED | OPEN;
         self.lease.push(&mut self.opened, node)
     }
 
@@ -180,6 +203,10 @@ impl Tree<'_> {
     #[inline(always)]
     fn expand(&mut self, parents: &[Parent]) -> Result<bool, Stop> {
         self.table.opened.clear();
-        (self.expand)(&mut self.table, parents)
+        self.space.expand(&mut self.table, parents)
+    }
+
+    fn evaluate(&mut self, number: u32) -> Cost {
+        self.space.evaluate(self.table.options, number)
     }
 }

@@ -1,7 +1,7 @@
 //! A* on several cores: hash-distributed A* (Kishimoto, Fukunaga and Botea, 2009), in lockstep.
 //!
 //! Each state belongs to one of a fixed number of shards, by its hash. In a round, every shard expands
-//! some nodes of the lowest priority and posts their children; then every shard takes in its mail, in the
+//! some nodes of the lowest priority and posts their children; then every shard takes in its messages, in the
 //! order of the senders. No step depends on which thread does it, so neither does the result.
 
 use std::sync::{
@@ -15,6 +15,7 @@ use super::{
 };
 use crate::{
     Cost, INFINITE, Lease, Monitor, Packing, Puzzle, Stop,
+    control::Steps,
     rules::stable_hash,
     simd::{ones, prefetch},
     store::{LOOKUPS_AT_ONCE, OpenList, StateSet},
@@ -42,7 +43,7 @@ struct Message<S, A> {
     cost: Cost,
     /// The upper half of the state's hash.
     tag: u32,
-    /// The parent's place among the sender's families.
+    /// The parent's place among the nodes that the sender expanded.
     parent_place: u16,
     action: A,
 }
@@ -76,7 +77,7 @@ struct Schedule {
     /// For each shard: its lowest priority, and the shards that have posted to it.
     lowest: [AtomicU64; SHARDS],
     senders: [AtomicU32; SHARDS],
-    /// The priority of this round, and how many nodes each shard may take. None while mail is read.
+    /// The priority of this round, and how many nodes each shard may take. None while messages are read.
     level: AtomicU64,
     quota: AtomicU64,
     /// The most states in any shard.
@@ -101,14 +102,15 @@ impl Schedule {
     fn run(
         &self,
         monitor: &Monitor,
+        steps: Steps,
         step: &(dyn Fn(usize) -> Result<(), Stop> + Sync),
     ) -> Result<Option<u32>, Stop> {
         let work = |shard| _ = step(shard).map_err(|stop| lock(&self.stop).replace(stop));
         let mut is_over = false;
         while !is_over {
-            let mut steps = 0..2 * ROUNDS_AT_ONCE;
+            let mut turns = 0..2 * ROUNDS_AT_ONCE;
             let mut plan = || {
-                let tasks = steps.next().map(|_| self.plan(monitor));
+                let tasks = turns.next().map(|_| self.plan(monitor, steps));
                 is_over = tasks == Some(0);
                 tasks.unwrap_or(0)
             };
@@ -121,7 +123,7 @@ impl Schedule {
     }
 
     /// The shards of the next step, as bits.
-    fn plan(&self, monitor: &Monitor) -> u32 {
+    fn plan(&self, monitor: &Monitor, steps: Steps) -> u32 {
         let those =
             |test: &dyn Fn(usize) -> bool| (0..SHARDS).map(|it| u32::from(test(it)) << it).sum();
         if lock(&self.goal).is_some() || lock(&self.stop).is_some() {
@@ -137,7 +139,12 @@ impl Schedule {
         monitor.raise_lower_bound(level.min(most));
         let ties = (monitor.expanded() / EXPANSIONS_PER_TIE).min(MAX_TIES);
         self.level.store(level, Relaxed);
-        self.quota.store(1 + ties / SHARDS as u64, Relaxed);
+        let quota = 1 + ties / SHARDS as u64;
+        self.quota.store(quota, Relaxed);
+        if let Err(stop) = steps.take(quota * SHARDS as u64) {
+            *lock(&self.stop) = Some(stop).filter(|_| level != INFINITE);
+            return 0;
+        }
         those(&|shard| level != INFINITE && self.lowest[shard].load(Relaxed) == level)
     }
 
@@ -201,9 +208,9 @@ impl<'a, P: Puzzle, K: Packing<P::State>> Shards<'a, P, K> {
             }?;
             self.schedule.note_lowest(shard, &mut nodes.open)
         };
-        let Some(mut node) = self.schedule.run(self.successors.search, &step)? else {
-            return Ok(());
-        };
+        let search = self.successors.search;
+        let goal = search.in_steps(|steps| self.schedule.run(search, steps, &step))?;
+        let Some(mut node) = goal else { return Ok(()) };
         let backward = std::iter::from_fn(|| {
             let (place, shard) = place_and_shard(node);
             let record = *lock(&self.shards[shard].nodes).states.entry(place).1;

@@ -1,13 +1,15 @@
 //! The part of a best-first tree that knows the puzzle.
 
+use std::mem::take;
+
 use super::{
-    Node, NodeTable, Parent, Tree, TreeOptions,
+    Node, NodeSpace, NodeTable, Parent, Tree, TreeOptions,
     dominance::ResourceDominance,
     shards::{Record, Shards},
     successors::{Child, SearchNode, Successors},
 };
 use crate::{
-    Cost, Guarantee, Heuristic, INFINITE, Packing, Puzzle, Resources, Search, Stop,
+    Cost, Guarantee, Heuristic, INFINITE, Packing, Puzzle, Resources, Search, State, Stop,
     engines::guide::distance,
     simd::prefetch,
     store::{Classes, RankedSet, Trail},
@@ -39,8 +41,11 @@ pub(in crate::engines) fn grow<P: Puzzle>(
         trail: Trail::new(search),
         dominance,
         unrated: Vec::new(),
+        preferred: Vec::new(),
+        parent_distance: 0,
+        expanding: Vec::new(),
+        children: Vec::new(),
     };
-    let (mut expanding, mut children) = (Vec::new(), Vec::new());
     let mut table = NodeTable {
         options,
         costs: vec![0],
@@ -56,9 +61,9 @@ pub(in crate::engines) fn grow<P: Puzzle>(
     let start = successors.classes.representative(puzzle.start());
     space.states.insert(packing.pack(&start))?;
     space.open_again(&mut table, (0, heuristic.estimate(puzzle, &start)))?;
-    // An estimate may differ between the images of a state.
-    let kept =
-        if successors.classes.is_merging() { Guarantee::Admissible } else { Guarantee::Consistent };
+    // An estimate may differ between the images of a state, and one from a parent may be far too low.
+    let is_uneven = successors.classes.is_merging() || options.is_lazy;
+    let kept = if is_uneven { Guarantee::Admissible } else { Guarantee::Consistent };
     let mut tree = Tree {
         monitor: search,
         guarantee: heuristic.guarantee().weaker(kept),
@@ -67,15 +72,9 @@ pub(in crate::engines) fn grow<P: Puzzle>(
         has_dominance: space.dominance.is_some(),
         can_share: puzzle.resources().is_none()
             && !space.states.is_small()
-            && !search.is_under_lock(),
+            && has_stable_hash(&packing),
         table,
-        expand: &mut |table, parents| {
-            let is_goal = space.expand(table, parents, &mut expanding, &mut children)?;
-            if !space.unrated.is_empty() {
-                space.open_unrated(table)?;
-            }
-            Ok(is_goal)
-        },
+        space: &mut space,
     };
     let result = engine(&mut tree);
     let NodeTable { costs, marks, is_cut, reopened, shared, lease, .. } = { tree }.table;
@@ -94,6 +93,10 @@ pub(in crate::engines) fn grow<P: Puzzle>(
     shards.search()
 }
 
+fn has_stable_hash<S, K: Packing<S>>(_: &K) -> bool {
+    K::Packed::HAS_STABLE_HASH
+}
+
 struct Space<'a, P: Puzzle, K: Packing<P::State>, R: Resources<P::State>> {
     search: &'a Search<'a, P>,
     successors: &'a Successors<'a, P, K>,
@@ -103,23 +106,59 @@ struct Space<'a, P: Puzzle, K: Packing<P::State>, R: Resources<P::State>> {
     dominance: Option<ResourceDominance<'a, P, R>>,
     /// The numbers of the children of a batch that await their estimates.
     unrated: Vec<u32>,
+    /// What the heuristic said of the node that was evaluated last.
+    preferred: Vec<P::Action>,
+    parent_distance: u64,
+    /// Room for the nodes of one expansion, and for their children.
+    expanding: Vec<Counted<P>>,
+    children: Vec<Child<P, K>>,
 }
 
-/// A family, the number of its moves, and how many of its children are still to be looked up.
+impl<P: Puzzle, K: Packing<P::State>, R: Resources<P::State>> NodeSpace for Space<'_, P, K, R> {
+    fn expand(&mut self, table: &mut NodeTable, parents: &[Parent]) -> Result<bool, Stop> {
+        let is_goal = if self.states.is_direct() && self.dominance().is_none() {
+            self.expand_directly(table, parents)?
+        } else {
+            let (mut expanding, mut children) =
+                (take(&mut self.expanding), take(&mut self.children));
+            let is_goal = self.expand_together(table, parents, &mut expanding, &mut children)?;
+            (self.expanding, self.children) = (expanding, children);
+            is_goal
+        };
+        if !self.unrated.is_empty() {
+            self.open_unrated(table)?;
+        }
+        Ok(is_goal)
+    }
+
+    fn evaluate(&mut self, options: TreeOptions, number: u32) -> Cost {
+        let (puzzle, heuristic) = (self.search.puzzle(), self.successors.heuristic);
+        let state = self.states.get(number);
+        self.preferred.clear();
+        let estimate = match options.uses_preferred {
+            true => heuristic.estimate_with_preferred(puzzle, &state, &mut self.preferred),
+            false => heuristic.estimate(puzzle, &state),
+        };
+        self.parent_distance = match options.is_informed {
+            true => distance(heuristic, puzzle, &state, estimate),
+            false => estimate,
+        };
+        estimate
+    }
+}
+
+/// A node, the number of its moves, and how many of its children are still to be looked up.
 type Counted<P> = (SearchNode<P>, u64, usize);
 
 impl<'a, P: Puzzle, K: Packing<P::State>, R: Resources<P::State>> Space<'a, P, K, R> {
     /// All children are generated before any is looked up, so that the lookups wait for memory together.
-    fn expand(
+    fn expand_together(
         &mut self,
         table: &mut NodeTable,
         parents: &[Parent],
         expanding: &mut Vec<Counted<P>>,
         children: &mut Vec<Child<P, K>>,
     ) -> Result<bool, Stop> {
-        if self.states.is_direct() && self.dominance().is_none() {
-            return self.expand_directly(table, parents);
-        }
         expanding.clear();
         children.clear();
         // In a loop of their own, these reads wait for memory together too.
@@ -188,7 +227,7 @@ impl<'a, P: Puzzle, K: Packing<P::State>, R: Resources<P::State>> Space<'a, P, K
         SearchNode { number, state, last, cost, estimate }
     }
 
-    /// Asking the puzzle first leaves no code for rivals where it has no resources.
+    /// Asking the puzzle first leaves no code for dominance where it has no resources.
     #[inline(always)]
     fn dominance(&mut self) -> Option<&mut ResourceDominance<'a, P, R>> {
         self.search.puzzle().resources().and(self.dominance.as_mut())
@@ -228,6 +267,9 @@ impl<'a, P: Puzzle, K: Packing<P::State>, R: Resources<P::State>> Space<'a, P, K
             self.report(table, number);
             return Ok(());
         }
+        if table.options.is_lazy || table.options.uses_preferred {
+            return self.open_after_evaluation(table, parent, (action, &state), number);
+        }
         if table.options.batch > 1 {
             return table.lease.push(&mut self.unrated, number);
         }
@@ -236,10 +278,34 @@ impl<'a, P: Puzzle, K: Packing<P::State>, R: Resources<P::State>> Space<'a, P, K
         self.open_child(table, &state, cost, (number, estimate))
     }
 
+    /// Opens a child of the node that was evaluated last.
+    #[inline(never)]
+    fn open_after_evaluation(
+        &mut self,
+        table: &mut NodeTable,
+        parent: &SearchNode<P>,
+        (action, state): (P::Action, &P::State),
+        number: u32,
+    ) -> Result<(), Stop> {
+        let (cost, opened) = (table.costs[number as usize], table.opened.len());
+        let estimate = if table.options.is_lazy {
+            // If the parent's estimate is a bound, so is this one.
+            let scale = self.successors.heuristic.properties().scale;
+            parent.estimate.saturating_sub(cost.saturating_sub(parent.cost).saturating_mul(scale))
+        } else {
+            table.meter.poll_if_slow::<P::State>()?;
+            self.successors.estimate(parent, action, state)
+        };
+        self.open_child(table, state, cost, (number, estimate))?;
+        if let Some(node) = table.opened.get_mut(opened) {
+            node.is_preferred = self.preferred.contains(&action);
+        }
+        Ok(())
+    }
+
     #[inline(never)]
     fn open_unrated(&mut self, table: &mut NodeTable) -> Result<(), Stop> {
-        let (mut numbers, heuristic) =
-            (std::mem::take(&mut self.unrated), self.successors.heuristic);
+        let (mut numbers, heuristic) = (take(&mut self.unrated), self.successors.heuristic);
         numbers.sort_unstable();
         numbers.dedup();
         for numbers in numbers.chunks(heuristic.properties().batch_size) {
@@ -285,8 +351,11 @@ impl<'a, P: Puzzle, K: Packing<P::State>, R: Resources<P::State>> Space<'a, P, K
         cost: Cost,
         (number, estimate): Parent,
     ) -> Result<bool, Stop> {
-        let (search, puzzle, is_informed) =
-            (self.search, self.search.puzzle(), table.options.is_informed);
+        let (search, puzzle, is_informed) = (
+            self.search,
+            self.search.puzzle(),
+            table.options.is_informed && !table.options.is_lazy,
+        );
         let least = match estimate {
             _ if is_informed && !self.is_admissible => search.bound().estimate(puzzle, state),
             // An engine that proves nothing may trust its heuristic's dead ends.
@@ -305,9 +374,11 @@ impl<'a, P: Puzzle, K: Packing<P::State>, R: Resources<P::State>> Space<'a, P, K
         let distance = if is_informed {
             distance(self.successors.heuristic, puzzle, state, estimate)
         } else {
-            0
+            self.parent_distance
         };
-        table.open(Node { number, cost, estimate, bound, distance }).map(|()| true)
+        table
+            .open(Node { number, cost, estimate, bound, distance, is_preferred: false })
+            .map(|()| true)
     }
 
     #[cold]

@@ -44,7 +44,7 @@ impl<P: Puzzle, K: Packing<P::State>> Successors<'_, P, K> {
         let has_dominance = puzzle.resources().is_some() && self.has_dominance;
         // A representative's moves are not those of the state that the last move led to, and
         // forced moves that are free could lead round from one image to another.
-        // Nor is a cycle safe to cut where its other states may be dropped for rivals.
+        // Nor is a cycle safe to cut where its other states may be dropped by dominance.
         let is_plain = self.classes.is_merging() || has_dominance && !has_no_cycles(puzzle, parent);
         let filter = if is_plain { MoveFilter::NONE } else { search.moves_after(last) };
         let cuts_detours = self.is_exact && !is_plain && !has_dominance && search.pruning().swaps;

@@ -130,6 +130,14 @@ impl<'a, P: Puzzle, K: Packing<P::State>> Sweep<'a, P, K> {
         if search.is_decided() {
             return Ok(false);
         }
+        search.in_steps(|steps| {
+            steps.take(self.len() as u64)?;
+            self.next_layer(trail)
+        })
+    }
+
+    fn next_layer(&mut self, trail: &mut Trail<P::Action>) -> Result<bool, Stop> {
+        let search = self.search;
         search.note_depth(self.depth);
         let mut parts = self.expand(trail)?;
         self.previous = Layer::new(search);

@@ -78,7 +78,7 @@ impl Lookahead {
     }
 
     fn wants_restart<P: Puzzle>(&self, search: &Search<P>, restarts: u64) -> bool {
-        let usual = match (search.best_cost(), search.cost_limit()) {
+        let usual = match (search.own_best_cost(), search.cost_limit()) {
             (None, _) => Self::RESTARTS_TO_FIND,
             (Some(_), None) => Self::RESTARTS_TO_SHORTEN,
             (Some(_), Some(_)) => return false,

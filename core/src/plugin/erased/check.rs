@@ -9,7 +9,7 @@ use super::{
 use crate::{
     Cost, Heuristic,
     check::{Counterexample, EngineRun, Law, Report, Trial, Verdict},
-    control::{Effort, Growth, replay},
+    control::replay,
     plugin::{EngineSpec, HeuristicRole, Notation, Setup, quoted},
 };
 
@@ -53,14 +53,10 @@ pub(super) fn check<P: Notation + 'static>(
     states: usize,
     report: &mut Report,
 ) -> Result<Option<Solution>, CheckError> {
-    // Tables that grow are checked as they are after a short search.
-    const NODES_SPENT: u64 = 10_000;
-    let growth = Growth::default();
-    let effort = Effort::new(&growth, false, NODES_SPENT, None);
-    let setup = Setup { effort: Some(&effort), ..contenders.setup.for_one_instance() };
+    let setup = contenders.setup.for_one_instance();
     let mut built = Vec::new();
     for spec in &contenders.heuristics {
-        match spec.build(contenders.compiled, puzzle, &setup) {
+        match setup.after_short_search(&|setup| spec.build(contenders.compiled, puzzle, setup)) {
             Ok(Ok(heuristic)) => built.push((spec.kind, heuristic)),
             Ok(Err(stop)) => {
                 report

@@ -3,6 +3,7 @@
 use std::{
     any::{Any, TypeId},
     collections::HashMap,
+    sync::Arc,
 };
 
 use crate::{
@@ -33,7 +34,7 @@ fn key<F: Any>(other: TypeId) -> Key {
 #[derive(Default)]
 pub struct Compiled {
     /// For each type of heuristic spec, the function that builds it for a type of puzzle.
-    builders: Functions,
+    builders: Arc<Functions>,
     /// For each type of engine, its search for each type of heuristic and puzzle.
     searches: HashMap<TypeId, Functions>,
 }
@@ -60,14 +61,21 @@ impl Compiled {
     /// Adds a search of `engine`, or else a builder. Like `get`, it is compiled once.
     #[inline(never)]
     fn insert(&mut self, engine: Option<TypeId>, key: Key, function: Box<dyn Any + Send + Sync>) {
-        let functions =
-            engine.map_or(&mut self.builders, |it| self.searches.entry(it).or_default());
+        let functions = match engine {
+            Some(engine) => self.searches.entry(engine).or_default(),
+            None => Arc::get_mut(&mut self.builders).expect("registering comes before searching"),
+        };
         functions.insert(key, function);
     }
 
     #[inline(never)]
     fn get(&self, engine: Option<TypeId>, key: Key) -> Option<&(dyn Any + Send + Sync)> {
-        Some(&**engine.map_or(Some(&self.builders), |it| self.searches.get(&it))?.get(&key)?)
+        Some(&**engine.map_or(Some(&*self.builders), |it| self.searches.get(&it))?.get(&key)?)
+    }
+
+    /// The builders alone, for a build that may outlive its search.
+    pub(super) fn builders(&self) -> Self {
+        Self { builders: self.builders.clone(), searches: HashMap::new() }
     }
 
     pub(super) fn builder<P: Puzzle + 'static>(&self, spec: &dyn Any) -> Option<BuildFn<P>> {

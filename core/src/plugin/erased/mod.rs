@@ -3,9 +3,10 @@
 // Only the runner sees these, and each is named after the documented item that it erases.
 #![allow(missing_docs)]
 
-mod attempts;
 mod check;
 mod compiled;
+mod growing;
+mod phases;
 mod puzzle;
 mod solution_value;
 mod strategy;
@@ -16,4 +17,4 @@ pub use compiled::Compiled;
 pub(super) use compiled::{BuildFn, SearchFn, downcast};
 pub use puzzle::{Analysed, Answer, AnyPuzzle, ErasedPuzzle, Frame, Labelled, LabelledGraph};
 pub use solution_value::SolutionValue;
-pub use strategy::{AnyHeuristicSpec, SolveError, Strategy};
+pub use strategy::{AnyHeuristicSpec, PhaseSpec, SolveError, Strategy};

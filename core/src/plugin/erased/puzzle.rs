@@ -1,5 +1,7 @@
 //! A puzzle of any type, and what the runner's commands do with it.
 
+use std::sync::Arc;
+
 use rand::seq::IteratorRandom;
 
 use super::{
@@ -62,7 +64,11 @@ pub struct AnyPuzzle(pub(in crate::plugin) Result<Box<dyn ErasedPuzzle>, String>
 impl AnyPuzzle {
     /// Wraps a puzzle, whose type must be among its spec's `Puzzles`.
     pub fn new(puzzle: impl Notation + 'static) -> Self {
-        Self(Ok(Box::new(Typed { puzzle, draw: None, draw_solution: |_, _| None })))
+        Self(Ok(Box::new(Typed {
+            puzzle: Arc::new(puzzle),
+            draw: None,
+            draw_solution: |_, _| None,
+        })))
     }
 
     /// Like [`new`](Self::new), for a puzzle that `statewalk show` draws instead of printing.
@@ -71,6 +77,7 @@ impl AnyPuzzle {
             Some(action) => puzzle.draw_after(state, action),
             None => puzzle.draw(state),
         };
+        let puzzle = Arc::new(puzzle);
         Self(Ok(Box::new(Typed { puzzle, draw: Some(draw), draw_solution: P::draw_solution })))
     }
 
@@ -140,7 +147,8 @@ pub trait ErasedPuzzle: Send + Sync {
 type DrawFn<P> = fn(&P, &<P as Puzzle>::State, Option<<P as Puzzle>::Action>) -> Picture;
 
 struct Typed<P: Puzzle> {
-    puzzle: P,
+    /// A build of its tables may outlive its search.
+    puzzle: Arc<P>,
     draw: Option<DrawFn<P>>,
     draw_solution: fn(&P, &[P::Action]) -> Option<Picture>,
 }
@@ -163,9 +171,9 @@ impl<P: Notation + 'static> ErasedPuzzle for Typed<P> {
         setup: &Setup,
         questions: Questions,
     ) -> Result<Analysed, SolveError> {
-        let puzzle = &self.puzzle;
+        let puzzle = &*self.puzzle;
         let Analysis { outcome, count, listed, first_moves } =
-            strategy.analyse(puzzle, setup, questions)?;
+            strategy.analyse(&self.puzzle, setup, questions)?;
         let first_moves = first_moves.into_iter().map(|first| {
             let name = puzzle.move_names(&[first.action]).join(" ");
             (name, first.cost.map(|cost| (cost, self.solution_value(cost))))
@@ -180,13 +188,13 @@ impl<P: Notation + 'static> ErasedPuzzle for Typed<P> {
     }
 
     fn hardest(&self, solver: &Solver) -> Result<Hardest<Result<String, String>>, SearchError> {
-        let hardest = solver.hardest(&self.puzzle)?;
+        let hardest = solver.hardest(&*self.puzzle)?;
         let text = |state| self.puzzle.write_start(state).ok_or_else(|| format!("{state:?}"));
         Ok(hardest.with_states(hardest.states.iter().map(text).collect()))
     }
 
     fn scrambled(&self, is_from_goal: bool, moves: u64, rng: &mut Rng) -> Option<String> {
-        let (puzzle, mut undo) = (&self.puzzle, None);
+        let (puzzle, mut undo) = (&*self.puzzle, None);
         let mut state =
             if is_from_goal { puzzle.backward()?.goals().next()? } else { puzzle.start() };
         for _ in 0..moves {
@@ -200,12 +208,12 @@ impl<P: Notation + 'static> ErasedPuzzle for Typed<P> {
     }
 
     fn solution_value(&self, cost: Cost) -> SolutionValue {
-        let valuation = Valuation::of(&self.puzzle, &self.puzzle.start());
+        let valuation = Valuation::of(&*self.puzzle, &self.puzzle.start());
         SolutionValue::new(cost, valuation.value(cost), valuation.maximises())
     }
 
     fn verify(&self, line: &str) -> Result<(Cost, SolutionValue), String> {
-        let (puzzle, actions) = (&self.puzzle, self.puzzle.read_answer(line)?);
+        let (puzzle, actions) = (&*self.puzzle, self.puzzle.read_answer(line)?);
         let cost = replay(puzzle, &actions, |state, action| puzzle.allows(state, action))
             .map_err(|fault| fault.to_string())?;
         let valuation = Valuation::of(puzzle, &puzzle.start());
@@ -218,7 +226,7 @@ impl<P: Notation + 'static> ErasedPuzzle for Typed<P> {
     }
 
     fn frames(&self, line: Option<&str>, visit: &mut Visit) -> Result<(), String> {
-        let puzzle = &self.puzzle;
+        let puzzle = &*self.puzzle;
         let frame = |state: &P::State, last| match self.draw {
             Some(draw) => Frame::Drawn(draw(puzzle, state, last)),
             None => Frame::Printed(format!("{state:?}")),
@@ -236,15 +244,15 @@ impl<P: Notation + 'static> ErasedPuzzle for Typed<P> {
     }
 
     fn overview(&self, line: &str) -> Option<Picture> {
-        (self.draw_solution)(&self.puzzle, &self.puzzle.read_answer(line).ok()?)
+        (self.draw_solution)(&*self.puzzle, &self.puzzle.read_answer(line).ok()?)
     }
 
     fn explore(&self, solver: &Solver, watch: &mut dyn FnMut(u64)) -> Exploration {
-        solver.explore_watched(&self.puzzle, watch)
+        solver.explore_watched(&*self.puzzle, watch)
     }
 
     fn graph(&self, solver: &Solver) -> Result<LabelledGraph, Stop> {
-        let puzzle = &self.puzzle;
+        let puzzle = &*self.puzzle;
         let (states, moves) = solver.states_and_moves(puzzle)?;
         let label = |state| (format!("{state:?}"), outlined::is_goal(puzzle, state));
         let name =
@@ -257,7 +265,7 @@ impl<P: Notation + 'static> ErasedPuzzle for Typed<P> {
 
     fn states_by_depth(&self, solver: &Solver) -> (Exploration, Labelled) {
         let mut labelled = Labelled::default();
-        let exploration = solver.explore_states(&self.puzzle, &mut |state, depth| {
+        let exploration = solver.explore_states(&*self.puzzle, &mut |state, depth| {
             self.puzzle.write_numbers(state, &mut labelled.rows);
             labelled.labels.push(depth as f64);
         });
@@ -265,7 +273,7 @@ impl<P: Notation + 'static> ErasedPuzzle for Typed<P> {
     }
 
     fn states_along(&self, line: &str) -> Result<Labelled, String> {
-        let (puzzle, mut labelled) = (&self.puzzle, Labelled::default());
+        let (puzzle, mut labelled) = (&*self.puzzle, Labelled::default());
         let mut state = puzzle.start();
         for action in puzzle.read_answer(line)? {
             puzzle.write_numbers(&state, &mut labelled.rows);
@@ -287,6 +295,6 @@ impl<P: Notation + 'static> ErasedPuzzle for Typed<P> {
         states: usize,
         report: &mut Report,
     ) -> Result<Option<Solution>, CheckError> {
-        check(&self.puzzle, contenders, states, report)
+        check(&*self.puzzle, contenders, states, report)
     }
 }

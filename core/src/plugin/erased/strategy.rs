@@ -1,15 +1,18 @@
-//! From the specs that a config names to the search that was compiled for them.
+//! From the specs that a config names to the searches that were compiled for them.
 
-use std::{any::Any, sync::Arc};
+use std::{
+    any::Any,
+    sync::{Arc, Mutex},
+};
 
 use super::{
-    attempts::Attempts,
-    compiled::{AnyHeuristic, Compiled},
+    compiled::{AnyHeuristic, Compiled, downcast},
+    growing::{Builder, Built},
+    phases::{Driver, Instance},
 };
 use crate::{
-    Heuristic, Outcome, Puzzle, SearchError, Solvability, Solver, Stop, Zero,
+    Heuristic, Monitor, Outcome, Puzzle, SearchError, Solvability, Solver, Stop, Zero,
     analysis::{Analysis, Questions},
-    control::Effort,
     derived::Max,
     plugin::{EngineSpec, Setup, SetupError},
     rules::outlined,
@@ -20,19 +23,30 @@ use crate::{
 pub struct AnyHeuristicSpec {
     pub kind: &'static str,
     spec: Arc<dyn Any + Send + Sync>,
+    /// That of its kind and keys, which keeps its tables apart from other heuristics'.
+    pub digest: u64,
     /// Whether a check passes over it in silence if it does not fit.
     pub(in crate::plugin) is_optional: bool,
     /// Those of `max`.
     pub parts: Vec<AnyHeuristicSpec>,
 }
 
+/// A parsed `[[phase]]`, or the `[engine]` and `[heuristic]` of a config that has none.
+#[derive(Clone)]
+pub struct PhaseSpec {
+    /// Without it, a record has the engine's own names for its phases, or else its kind.
+    pub name: Option<String>,
+    pub engine: Arc<dyn EngineSpec>,
+    pub heuristic: AnyHeuristicSpec,
+    pub nodes: Option<u64>,
+}
+
 /// How a config says to search.
 #[derive(Clone, Copy)]
 pub struct Strategy<'a> {
     pub compiled: &'a Compiled,
-    pub engine: &'a dyn EngineSpec,
-    pub heuristic: &'a AnyHeuristicSpec,
-    /// The bound for when `heuristic` is not admissible.
+    pub phases: &'a [PhaseSpec],
+    /// The bound beside a heuristic that is not admissible.
     pub bound: &'a AnyHeuristicSpec,
 }
 
@@ -47,147 +61,156 @@ pub enum SolveError {
     Search(#[from] SearchError),
 }
 
-/// A heuristic, or the limit that prevented it.
-type Built<P> = Result<Box<dyn AnyHeuristic<P>>, Stop>;
+/// A heuristic that can be handed to the engines that were compiled for its type.
+type Typed<P> = Box<dyn AnyHeuristic<P>>;
 
-/// A heuristic, and a bound if that is not admissible.
-type Heuristics<P> = (Box<dyn AnyHeuristic<P>>, Option<Box<dyn AnyHeuristic<P>>>);
+/// What an analysis has taken, and what stopped it.
+#[derive(Default)]
+struct Work {
+    stopped_by: Option<Stop>,
+    expanded: u64,
+    generated: u64,
+    seconds: f64,
+    setup_seconds: f64,
+}
 
-/// One search. It has no heuristics if a limit prevented them, or if none is needed.
-type Attempt<'a, P> = dyn FnMut(
-        &Solver,
-        Result<Heuristics<P>, Option<Stop>>,
-    ) -> Result<Outcome<<P as Puzzle>::Action>, SearchError>
-    + 'a;
+struct TypedInstance<'a, P> {
+    puzzle: &'a Arc<P>,
+    compiled: &'a Compiled,
+}
 
-impl Strategy<'_> {
-    pub fn solve<P: Puzzle + 'static>(
-        self,
-        puzzle: &P,
-        setup: &Setup,
-    ) -> Result<Outcome<P::Action>, SolveError> {
-        let is_pooled = self.engine.shares_growing_tables();
-        self.climb(puzzle, setup, is_pooled, &mut |solver, heuristics| {
-            self.attempt(puzzle, solver, heuristics)
+impl<P: Puzzle + 'static> Instance for TypedInstance<'_, P> {
+    fn builder(&self, spec: &AnyHeuristicSpec) -> Builder {
+        let (puzzle, spec, compiled) =
+            (self.puzzle.clone(), spec.clone(), self.compiled.builders());
+        Arc::new(move |setup| {
+            Ok(spec.build(&compiled, &*puzzle, setup)?.map(|heuristic| Built {
+                is_admissible: heuristic.guarantee().is_admissible(),
+                heuristic: Box::new(heuristic),
+            }))
         })
     }
 
-    /// Only the strategy's bound takes part.
+    fn branching(&self) -> u64 {
+        outlined::actions(&**self.puzzle, &self.puzzle.start()).len() as u64
+    }
+}
+
+fn typed<P: Puzzle + 'static>(built: &Built) -> &dyn AnyHeuristic<P> {
+    &**downcast::<Typed<P>>(&*built.heuristic)
+}
+
+impl<'a> Strategy<'a> {
+    pub fn solve<P: Puzzle + 'static>(
+        self,
+        puzzle: &Arc<P>,
+        setup: &Setup,
+    ) -> Result<Outcome<P::Action>, SolveError> {
+        let (instance, error) =
+            (&TypedInstance { puzzle, compiled: self.compiled }, &Mutex::default());
+        let outcome = setup.solver.conduct(&**puzzle, &|search| {
+            let setup = setup.for_one_instance();
+            let driver = Driver { monitor: search, setup, instance, bound: self.bound, error };
+            driver.run_phases(self.phases, &|engine, [heuristic, bound]| {
+                let (engine, heuristic): (&dyn Any, _) = (engine, typed::<P>(heuristic));
+                let run = self.compiled.search::<P>(engine, heuristic);
+                let run =
+                    run.expect("an engine that was registered too late is refused at start-up");
+                search.run_engine(heuristic, typed(bound), &|search| run(engine, heuristic, search))
+            })
+        });
+        take_error(error)?;
+        Ok(outcome?)
+    }
+
+    /// Only the heuristic of the last phase takes part, or else the bound.
     pub(super) fn analyse<P: Puzzle + 'static>(
         self,
-        puzzle: &P,
+        puzzle: &Arc<P>,
         setup: &Setup,
         questions: Questions,
     ) -> Result<Analysis<P::Action>, SolveError> {
+        let instance = TypedInstance { puzzle, compiled: self.compiled };
         let mut fullest: Option<Analysis<P::Action>> = None;
-        let mut stopped_by = None;
-        let outcome = self.climb(puzzle, setup, true, &mut |solver, heuristics| {
-            let analysis = match &heuristics {
-                Ok((heuristic, bound)) => {
-                    solver.analyse(puzzle, bound.as_deref().unwrap_or(&**heuristic), questions)
+        let extent = |it: &Analysis<_>| {
+            let proved = (it.outcome.cost.is_some(), it.outcome.lower_bound.unwrap_or(u64::MAX));
+            (it.count.is_some(), it.listed.len(), it.first_moves.len(), proved)
+        };
+        let total = match puzzle.solvability() {
+            Solvability::Unsolvable => Work::default(),
+            _ => self.analyse_with_growing_tables(&instance, setup, &mut |solver, bound| {
+                let analysis = solver.analyse(&**puzzle, typed::<P>(bound), questions)?;
+                let Outcome { stopped_by, expanded, generated, .. } = analysis.outcome;
+                if fullest.as_ref().is_none_or(|fullest| extent(fullest) <= extent(&analysis)) {
+                    fullest = Some(analysis);
                 }
-                Err(stop) => solver.analyse_unless(*stop, puzzle, &Zero, questions),
-            }?;
-            let outcome = analysis.outcome.clone();
-            stopped_by = outcome.stopped_by;
-            let extent =
-                |it: &Analysis<_>| (it.count.is_some(), it.listed.len(), it.first_moves.len());
-            if fullest.as_ref().is_none_or(|fullest| extent(fullest) <= extent(&analysis)) {
-                fullest = Some(analysis);
-            }
-            Ok(outcome)
-        })?;
-        let outcome = Outcome { stopped_by, ..outcome };
-        Ok(Analysis { outcome, ..fullest.expect("there was an attempt") })
-    }
-
-    /// Makes attempts with ever larger tables.
-    fn climb<P: Puzzle + 'static>(
-        self,
-        puzzle: &P,
-        setup: &Setup,
-        mut is_pooled: bool,
-        attempt: &mut Attempt<P>,
-    ) -> Result<Outcome<P::Action>, SolveError> {
-        if puzzle.solvability() == Solvability::Unsolvable {
-            return Ok(attempt(setup.solver, Err(None))?);
-        }
-        let mut attempts = Attempts::new(setup.solver.limits);
-        let setup = &setup.for_one_instance();
-        let mut spent = 0;
-        loop {
-            let time = attempts.next_limits(None).time;
-            let effort = setup.growth.map(|growth| Effort::new(growth, is_pooled, spent, time));
-            let heuristics = self.build(puzzle, &Setup { effort: effort.as_ref(), ..*setup })?;
-            attempts.charge(effort.as_ref().map_or(0.0, Effort::charged));
-            let is_blind = heuristics.as_ref().is_ok_and(|(it, _)| it.guarantee().is_admissible());
-            if is_pooled && !is_blind && effort.as_ref().is_some_and(Effort::is_asked) {
-                is_pooled = false;
-                continue;
-            }
-            // Prices count generated nodes, and limits expanded ones.
-            let due = effort.as_ref().and_then(Effort::allowance).filter(|_| heuristics.is_ok());
-            let moves =
-                due.map_or(1, |_| outlined::actions(puzzle, &puzzle.start()).count().max(2) as u64);
-            let allowance = due.map(|due| due.div_ceil(moves));
-            let solver = Solver { limits: attempts.next_limits(allowance), ..setup.solver.clone() };
-            let outcome = attempt(&solver, heuristics.map_err(Some))?;
-            effort.inspect(|effort| effort.pay(outcome.expanded.saturating_mul(moves)));
-            // An engine that ends without a proof is as good as its table, so it gets the largest.
-            spent = match outcome.stopped_by {
-                None if outcome.expanded <= allowance.unwrap_or(0) => u64::MAX,
-                _ => spent.saturating_add(due.unwrap_or(0)),
-            };
-            if let Some(outcome) = attempts.add(outcome, allowance) {
-                return Ok(outcome);
-            }
-        }
-    }
-
-    fn build<P: Puzzle + 'static>(
-        self,
-        puzzle: &P,
-        setup: &Setup,
-    ) -> Result<Result<Heuristics<P>, Stop>, SolveError> {
-        let heuristic = self.heuristic.build(self.compiled, puzzle, setup)?;
-        let bound = match &heuristic {
-            Ok(it) if !it.guarantee().is_admissible() => {
-                self.bound.build(self.compiled, puzzle, setup)?.ok()
-            }
-            _ => None,
+                Ok(Work { stopped_by, expanded, generated, ..Work::default() })
+            })?,
         };
-        Ok(heuristic.map(|heuristic| (heuristic, bound)))
+        let mut analysis = match fullest {
+            Some(analysis) => analysis,
+            None => setup.solver.analyse_unless(total.stopped_by, &**puzzle, &Zero, questions)?,
+        };
+        let outcome = &mut analysis.outcome;
+        (outcome.expanded, outcome.generated) = (total.expanded, total.generated);
+        (outcome.seconds, outcome.setup_seconds) = (total.seconds, total.setup_seconds);
+        outcome.stopped_by = total.stopped_by;
+        Ok(analysis)
     }
 
-    fn attempt<P: Puzzle + 'static>(
+    /// Gives the work of all attempts, and what stopped the last. An analysis needs solutions as dear
+    /// as the best, so each attempt is a search of its own.
+    fn analyse_with_growing_tables(
         self,
-        puzzle: &P,
-        solver: &Solver,
-        heuristics: Result<Heuristics<P>, Option<Stop>>,
-    ) -> Result<Outcome<P::Action>, SearchError> {
-        let (heuristic, bound) = match heuristics {
-            Ok(heuristics) => heuristics,
-            Err(stop) => return solver.run(puzzle, &Zero, &Zero, &|_| stop.map_or(Ok(()), Err)),
-        };
-        let (engine, typed): (&dyn Any, &dyn Any) = (self.engine, &*heuristic);
-        let search = self.compiled.search::<P>(engine, typed);
-        let search = search.expect("an engine that was registered too late is refused at start-up");
-        let bound = bound.as_deref().unwrap_or(&*heuristic);
-        solver.run(puzzle, &*heuristic, bound, &|run| search(engine, typed, run))
+        instance: &dyn Instance,
+        setup: &Setup,
+        attempt: &mut dyn FnMut(&Solver, &Built) -> Result<Work, SearchError>,
+    ) -> Result<Work, SolveError> {
+        let mut solver = setup.solver.clone();
+        solver.limits.soft_time = None;
+        let unobserved = Solver { observer: None, ..solver.clone() };
+        let (monitor, error) = (&Monitor::new(&unobserved), &Mutex::default());
+        let driver =
+            Driver { monitor, setup: setup.for_one_instance(), instance, bound: self.bound, error };
+        let spec = self.phases.last().map_or(self.bound, |phase| &phase.heuristic);
+        let result = driver.search(&mut driver.heuristics(spec, true), &mut |[_, bound]| {
+            solver.limits.time = monitor.time_left();
+            solver.limits.nodes = Some(monitor.nodes_left()).filter(|&nodes| nodes < 1 << 63);
+            let work = attempt(&solver, bound).map_err(|fault| {
+                *error.lock().expect("no store panicked") = Some(fault.into());
+                Stop::Error
+            })?;
+            monitor.count(work.expanded, work.generated);
+            work.stopped_by.map_or(Ok(true), Err)
+        });
+        take_error(error)?;
+        Ok(Work {
+            stopped_by: result.err(),
+            expanded: monitor.expanded(),
+            generated: monitor.generated(),
+            seconds: monitor.seconds(),
+            setup_seconds: monitor.setup_seconds(),
+        })
     }
+}
+
+fn take_error(error: &Mutex<Option<SolveError>>) -> Result<(), SolveError> {
+    error.lock().expect("no store panicked").take().map_or(Ok(()), Err)
 }
 
 impl AnyHeuristicSpec {
     pub(in crate::plugin) fn new(kind: &'static str, spec: Arc<dyn Any + Send + Sync>) -> Self {
-        Self { kind, spec, is_optional: false, parts: Vec::new() }
+        let digest = crate::rules::stable_hash(&kind);
+        Self { kind, spec, digest, is_optional: false, parts: Vec::new() }
     }
 
+    /// The heuristic, or the limit that prevented it.
     pub(super) fn build<P: Puzzle + 'static>(
         &self,
         compiled: &Compiled,
         puzzle: &P,
         setup: &Setup,
-    ) -> Result<Built<P>, SolveError> {
+    ) -> Result<Result<Typed<P>, Stop>, SolveError> {
         if !self.parts.is_empty() {
             let mut parts = Vec::<Box<dyn Heuristic<P>>>::new();
             for part in &self.parts {
@@ -209,6 +232,7 @@ impl AnyHeuristicSpec {
             let name = std::any::type_name::<P>();
             SolveError::NotRegistered(format!("`{name}` is missing from its spec's `Puzzles`"))
         })?;
+        let setup = setup.for_heuristic(self.digest);
         match setup.within(setup.scope, |setup| build(spec, puzzle, setup)) {
             Ok(built) => Ok(Ok(built)),
             Err(SetupError::Stopped(stop)) => Ok(Err(stop)),

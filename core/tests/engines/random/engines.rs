@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use statewalk_core::{
-    Engine, Outcome, Rng, SearchError, Solver,
+    Engine, Outcome, Phase, Rng, SearchError, Solver,
     plugin::{BuiltinEngines, EngineSpec},
     rand::{RngExt, seq::IndexedRandom},
 };
@@ -15,6 +15,7 @@ use super::puzzle::{Estimates, Label, Tabular};
 
 pub type Answer = Result<Outcome<Label>, SearchError>;
 type Solve = fn(&Value, &Solver, &Tabular, [&Estimates; 2]) -> Answer;
+type AsPhase = for<'a> fn(&Value, &'a str, &'a Estimates) -> Phase<'a, Tabular>;
 
 /// An engine and its keys.
 #[derive(Clone)]
@@ -22,6 +23,7 @@ pub struct Choice {
     pub kind: &'static str,
     pub keys: Value,
     solve: Solve,
+    as_phase: AsPhase,
 }
 
 /// Each engine, with the schemas of its keys in place of them.
@@ -42,6 +44,10 @@ impl Choice {
     /// The heuristic comes first, and then the bound.
     pub fn solve(&self, solver: &Solver, puzzle: &Tabular, heuristics: [&Estimates; 2]) -> Answer {
         (self.solve)(&self.keys, solver, puzzle, heuristics)
+    }
+
+    pub fn as_phase<'a>(&self, name: &'a str, heuristic: &'a Estimates) -> Phase<'a, Tabular> {
+        (self.as_phase)(&self.keys, name, heuristic)
     }
 
     /// The same engine with another value for `key`.
@@ -114,6 +120,9 @@ where
             keys: statewalk_core::plugin::host::schema::<E>()["properties"].clone(),
             solve: |keys, solver, puzzle, [heuristic, bound]| {
                 solver.solve_bounded(puzzle, &E::deserialize(keys).unwrap(), heuristic, bound)
+            },
+            as_phase: |keys, name, heuristic| {
+                Phase::new(name, E::deserialize(keys).unwrap(), heuristic)
             },
         };
         [first].into_iter().chain(Rest::schemas()).collect()

@@ -27,7 +27,20 @@ pub fn bound(puzzle: &Tabular, distances: &[Cost], dearest: Cost, rng: &mut Rng)
         _ => distances.iter().map(|_| rng.random_range(0..6)).collect(),
     };
     let stronger = share_of(distances, dearest, rng).values;
-    Estimates { batch_size, prefers_batches, toward_start, moves, stronger, ..own }
+    with_advice(
+        Estimates { batch_size, prefers_batches, toward_start, moves, stronger, ..own },
+        rng,
+    )
+}
+
+/// Adds niches and preferred moves, which need keep no law.
+fn with_advice(mut estimates: Estimates, rng: &mut Rng) -> Estimates {
+    let states = 0..estimates.values.len();
+    if rng.random() {
+        estimates.niches = states.clone().map(|_| rng.random_range(0..4)).collect();
+    }
+    estimates.attractive = states.filter(|_| rng.random_ratio(1, 3)).collect();
+    estimates
 }
 
 /// No knowledge, the exact distances, those up to a cap, or an inconsistent share of them.
@@ -74,5 +87,6 @@ pub fn noise(states: usize, dearest: Cost, rng: &mut Rng) -> Estimates {
     let values = (0..states).map(|_| rng.random_range(0..5 * dearest)).collect();
     let (scale, batch_size) = (rng.random_range(1..4), rng.random_range(1..6));
     let prefers_batches = rng.random();
-    Estimates { scale, batch_size, prefers_batches, ..Estimates::new(values, Guarantee::None) }
+    let plain = Estimates::new(values, Guarantee::None);
+    with_advice(Estimates { scale, batch_size, prefers_batches, ..plain }, rng)
 }

@@ -1,5 +1,6 @@
 //! Every engine against exact distances, on seeded random puzzles that use every optional method in
-//! every combination. `STATEWALK_RANDOM_PUZZLES` says how many.
+//! every combination. `STATEWALK_RANDOM_PUZZLES` says how many, and `STATEWALK_FIRST_PUZZLE` from
+//! which seed on.
 
 mod analysis;
 mod bounds;
@@ -10,6 +11,7 @@ mod first_solution;
 mod graphs;
 mod knowledge;
 mod lies;
+mod phases;
 mod puzzle;
 mod shorten;
 mod tokens;
@@ -69,7 +71,8 @@ impl Case {
 
     fn all() -> impl Iterator<Item = Self> {
         let count = std::env::var("STATEWALK_RANDOM_PUZZLES").map(|it| it.parse().unwrap());
-        (0..count.unwrap_or(8000)).map(|seed| Self::new(seed, Graph::small))
+        let first = std::env::var("STATEWALK_FIRST_PUZZLE").map_or(0, |it| it.parse().unwrap());
+        (first..first + count.unwrap_or(8000)).map(|seed| Self::new(seed, Graph::small))
     }
 
     /// A puzzle that is given by hand, with no heuristic and no limit.
@@ -92,14 +95,22 @@ impl Case {
 
     /// Without `nodes`, a limit far above any need turns an endless search into a failure.
     fn solve(&self, engine: &Choice, nodes: Option<u64>) -> Answer {
+        let solver = self.solver(nodes.unwrap_or(self.enough_for(engine)));
+        engine.solve(&solver, &self.puzzle, [&self.heuristic, &self.bound])
+    }
+
+    fn enough_for(&self, engine: &Choice) -> u64 {
+        if engine.is_complete() { 2_000_000_000 } else { 20 * self.puzzle.arcs.len() as u64 }
+    }
+
+    fn solver(&self, nodes: u64) -> Solver {
         let mut solver = Solver::new().with_threads(self.threads);
-        let enough = if engine.is_complete() { 2_000_000_000 } else { 20 * self.puzzle.arcs.len() };
-        (solver.limits.cost, solver.limits.nodes) = (self.limit, nodes.or(Some(enough as u64)));
+        (solver.limits.cost, solver.limits.nodes) = (self.limit, Some(nodes));
         (solver.seed, solver.pruning) = (self.seed, self.pruning);
         if let Some(value) = self.limit.and_then(|limit| self.puzzle.value_from(0, limit)) {
             (solver.limits.cost, solver.limits.value) = (None, Some(value));
         }
-        engine.solve(&solver, &self.puzzle, [&self.heuristic, &self.bound])
+        solver
     }
 
     fn has_answer(&self) -> bool {
@@ -120,7 +131,7 @@ impl Case {
     }
 
     /// Checks that all that `answer` says is true.
-    fn assert_honest(&self, engine: &Choice, answer: &Answer) {
+    fn assert_honest(&self, engine: &dyn std::fmt::Debug, answer: &Answer) {
         let outcome =
             answer.as_ref().unwrap_or_else(|error| panic!("{error}: {engine:?} {self:?}"));
         let is_true = match outcome.status {
@@ -167,7 +178,10 @@ fn some_pruning(rng: &mut Rng) -> Pruning {
 
 #[test]
 fn no_engine_claims_more_than_is_true_or_does_less_than_it_promises() {
-    Case::all().for_each(|case| case.assert_promises());
+    for case in Case::all() {
+        case.assert_promises();
+        case.assert_promises_in_phases();
+    }
 }
 
 #[test]

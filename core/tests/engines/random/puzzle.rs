@@ -319,6 +319,10 @@ pub struct Estimates {
     pub moves: Vec<u64>,
     /// The stronger bounds by which it refutes, or none.
     pub stronger: Vec<Cost>,
+    /// The niche of each state, or none.
+    pub niches: Vec<u64>,
+    /// The states that preferred moves lead to.
+    pub attractive: Vec<usize>,
 }
 
 impl Estimates {
@@ -332,10 +336,14 @@ impl Estimates {
             toward_start: None,
             moves: Vec::new(),
             stronger: Vec::new(),
+            niches: Vec::new(),
+            attractive: Vec::new(),
         }
     }
 }
 
+// A method that is left out here would be left out of the random puzzles.
+#[deny(clippy::missing_trait_methods)]
 impl Heuristic<Tabular> for Estimates {
     fn estimate(&self, _: &Tabular, &state: &usize) -> Cost {
         self.values[state]
@@ -379,6 +387,23 @@ impl Heuristic<Tabular> for Estimates {
 
     fn toward_start(&self, _: &Tabular) -> Option<Box<dyn Heuristic<Tabular>>> {
         Some(self.toward_start.clone()?)
+    }
+
+    fn estimate_with_preferred(
+        &self,
+        puzzle: &Tabular,
+        &state: &usize,
+        preferred: &mut Vec<Label>,
+    ) -> Cost {
+        let arcs = puzzle.arcs[state].iter();
+        preferred.extend(
+            arcs.filter(|arc| self.attractive.binary_search(&arc.1).is_ok()).map(|arc| arc.0),
+        );
+        self.values[state]
+    }
+
+    fn niche(&self, _: &Tabular, &state: &usize) -> Option<u64> {
+        self.niches.get(state).copied()
     }
 
     fn distance_to_go(&self, _: &Tabular, &state: &usize) -> Option<u64> {

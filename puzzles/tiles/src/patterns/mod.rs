@@ -71,14 +71,14 @@ impl PatternDatabasesSpec {
             let group = groups.iter().max_by_key(|it| it.count_ones()).expect("there are tiles");
             first_copy(goal, *group, &symmetries).0
         };
-        for groups in partition::beyond_usual(goal).filter(|_| self.partition.is_none()) {
+        for groups in
+            partition::beyond_usual(goal).filter(|_| self.partition.is_none() && !setup.is_pinned())
+        {
             let build = || self.views(goal, &groups, &symmetries, true, &setup);
             // An entry of these takes about half the time of a node.
             let price = groups.iter().map(|it| largest(&[*it]).entries() as u64).sum::<u64>() / 2;
-            if let Some(databases) =
-                setup.if_earned_beyond(&largest(&groups).name(), price, build)?
-            {
-                return Ok(databases);
+            if setup.is_due(&largest(&groups).name(), price) {
+                return build();
             }
         }
         let mut is_final = true;
@@ -94,10 +94,8 @@ impl PatternDatabasesSpec {
             let pattern = largest(&groups);
             // The builder fills about this many entries in the time of one node.
             let price = pattern.entries() as u64 / 8;
-            if leaves_room
-                && let Some(databases) = setup.if_earned(&pattern.name(), price, build)?
-            {
-                return Ok(databases);
+            if leaves_room && setup.is_due(&pattern.name(), price) {
+                return build();
             }
             (groups, is_final) = (smaller, false);
         }

@@ -37,12 +37,13 @@ impl<'a> Attempts<'a> {
         &self,
         py: Python,
         mut scale: Scale,
-        work: impl Fn(&Rules, Call) -> T,
+        work: impl Fn(&Arc<Rules>, Call) -> T,
     ) -> PyResult<(T, Arc<Calls>)> {
         loop {
             let calls = Arc::new(Calls::new(Ruler::new(scale, self.problem.decimals)));
             let (problem, start) = (self.problem.clone(), self.start.clone());
-            let result = work(&Rules { problem, calls: calls.clone(), start }, self.call(&calls));
+            let rules = Rules { problem, calls: calls.clone(), start };
+            let result = work(&Arc::new(rules), self.call(&calls));
             disposal::finish(py);
             match calls.conclude()? {
                 Some(next) => scale = next,
@@ -58,7 +59,9 @@ impl<'a> Attempts<'a> {
     fn call(&self, calls: &Arc<Calls>) -> Call<'a> {
         let mut call = Call::new(self.runner, calls.cancel.clone());
         let limits = &mut call.solver.limits;
-        limits.time = limits.time.map(|time| time.saturating_sub(self.elapsed()));
+        for time in [&mut limits.time, &mut limits.soft_time].into_iter().flatten() {
+            *time = time.saturating_sub(self.elapsed());
+        }
         // A float has too few digits for the largest whole costs.
         if let (Scale::Whole, Some(cost)) = (calls.ruler.scale, self.problem.max_whole_cost) {
             (limits.cost, limits.value) = (Some(cost), None);

@@ -15,7 +15,7 @@ mod estimate;
 
 use std::{
     convert::Infallible,
-    sync::{LazyLock, Mutex, MutexGuard},
+    sync::{Arc, LazyLock, Mutex, MutexGuard},
 };
 
 use pyo3::prelude::*;
@@ -134,7 +134,7 @@ struct Found {
     undecided: Option<f64>,
 }
 
-fn solve(rules: &Rules, mut call: Call, seed: u64) -> Result<Found, String> {
+fn solve(rules: &Arc<Rules>, mut call: Call, seed: u64) -> Result<Found, String> {
     call.solver.seed = seed;
     rules.calls.set_time_limit(call.solver.limits.time);
     let (record, outcome) = call.solve_one(rules).map_err(|error| error.to_string())?;

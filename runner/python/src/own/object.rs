@@ -35,6 +35,9 @@ impl Drop for Object {
 }
 
 impl State for Object {
+    /// Python salts the hashes of strings.
+    const HAS_STABLE_HASH: bool = false;
+
     fn heap_bytes(&self) -> usize {
         self.bytes as usize
     }

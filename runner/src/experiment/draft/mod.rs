@@ -269,6 +269,9 @@ fn config_digest(
     if let Some(value) = limits.value {
         content["value"] = value.into();
     }
+    if let Some(time) = limits.soft_time {
+        content["soft_time"] = json!(time);
+    }
     if let Some(time) = config.cpu_time {
         content["cpu_time"] = json!(time);
     }

@@ -39,13 +39,18 @@ impl Variant {
     /// Whether the keys that it shares with the resolved `config` have the same values. Equal
     /// digests do not show that, since a default may have changed. A file may have moved.
     pub(super) fn agrees_with(&self, config: &Value) -> bool {
-        ["puzzle", "engine", "heuristic"].into_iter().all(|table| {
-            let mut keys = self.config[table].as_object().into_iter().flatten();
+        let agree = |own: &Value, other: &Value, table: &str| {
+            let mut keys = own[table].as_object().into_iter().flatten();
             let is_file = |key| table == "puzzle" && self.files.contains_key(key);
             keys.all(|(key, own)| {
                 let is_same = |other: &Value| other == own || by_value(other) == by_value(own);
-                is_file(key) || config[table].get(key).is_none_or(is_same)
+                is_file(key) || other[table].get(key).is_none_or(is_same)
             })
+        };
+        let phases = self.config["phase"].as_array().into_iter().flatten().enumerate();
+        let phases = phases.map(|(number, own)| (own, &config["phase"][number]));
+        phases.chain([(&self.config, config)]).all(|(own, other)| {
+            ["puzzle", "engine", "heuristic"].into_iter().all(|table| agree(own, other, table))
         })
     }
 
@@ -97,6 +102,9 @@ fn plain(value: &Value) -> String {
                 _ => format!("{key}={}", plain(value)),
             };
             keys.iter().map(entry).collect::<Vec<_>>().join(" ")
+        }
+        Value::Array(phases) if phases.iter().any(|it| it.get("engine").is_some()) => {
+            phases.iter().map(plain).collect::<Vec<_>>().join(", then ")
         }
         _ => value.to_string(),
     }

@@ -18,18 +18,26 @@ pub(super) fn tables(study: &Study) -> [Table; 3] {
     [configs(study), inputs(study), origins(study)]
 }
 
-fn configs(study: &Study) -> Table {
-    let keys = |table: &Value| {
-        let others = table.as_object().into_iter().flatten().filter(|(key, _)| *key != "kind");
-        let kind = table["kind"].as_str().map(str::to_owned);
-        let words = kind.into_iter().chain(others.map(|(key, value)| format!("{key}={value}")));
-        Cell::text(words.collect::<Vec<_>>().join(", "))
+/// A table's kind and keys on one line, or those of each phase.
+fn keys(table: &Value) -> String {
+    if let Some(phases) = table.as_array() {
+        return phases.iter().map(keys).collect::<Vec<_>>().join("; then ");
+    }
+    let others = table.as_object().into_iter().flatten().filter(|(key, _)| *key != "kind");
+    let word = |(key, value): (&String, &Value)| match value.get("kind") {
+        Some(_) => format!("{key}=({})", keys(value)),
+        None => format!("{key}={value}"),
     };
+    let kind = table["kind"].as_str().map(str::to_owned);
+    kind.into_iter().chain(others.map(word)).collect::<Vec<_>>().join(", ")
+}
+
+fn configs(study: &Study) -> Table {
     let is_used =
         |name: &&str| study.contenders.iter().any(|it| it.variant.config.get(name).is_some());
     let names = || TABLES.into_iter().filter(is_used);
     let row = |Contender { label, variant, .. }: &Contender| {
-        let tables = names().map(|name| keys(&variant.config[name]));
+        let tables = names().map(|name| Cell::text(keys(&variant.config[name])));
         [Cell::text(label)]
             .into_iter()
             .chain(tables)

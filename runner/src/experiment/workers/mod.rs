@@ -28,6 +28,7 @@ use super::{
     store::{Store, Usage},
 };
 use crate::{
+    config::in_each_phase,
     failure::Failure,
     process::{memory, program},
     solving::Record,
@@ -115,8 +116,8 @@ pub(super) fn first_unfit(plan: &Plan, input: &Path) -> Result<Option<(usize, St
     let default_memory = memory::default_limit().map_err(Failure::Invalid)?;
     for (index, variant) in plan.variants.iter().enumerate() {
         let config = &variant.config;
-        let engine = &config["engine"]["kind"];
-        if tried.insert((variant.reading, engine, &config["heuristic"], variant.memory_limit)) {
+        let (engine, heuristics) = (&config["engine"]["kind"], in_each_phase(config, "heuristic"));
+        if tried.insert((variant.reading, engine, heuristics, variant.memory_limit)) {
             let job = plan.job(plan.jobs_of(index).start);
             pool.start((index, 0), Request::trial(plan, job, input.to_owned(), default_memory))?;
             while pool.is_busy() {

@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap, VecDeque};
 
 use super::Pool;
+use crate::config::in_each_phase;
 use crate::experiment::plan::Plan;
 
 /// The number of the variants that have one `[puzzle]` and `[heuristic]`, and so the same tables.
@@ -22,7 +23,9 @@ impl<'a> Queue<'a> {
         let mut known = HashMap::new();
         let groups = Vec::from_iter(plan.variants.iter().map(|variant| {
             let next = known.len();
-            *known.entry((variant.reading, &variant.config["heuristic"])).or_insert(next)
+            *known
+                .entry((variant.reading, in_each_phase(&variant.config, "heuristic")))
+                .or_insert(next)
         }));
         let mut waiting = vec![VecDeque::new(); known.len()];
         for (place, job) in jobs.iter().enumerate() {

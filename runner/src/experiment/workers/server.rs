@@ -26,7 +26,7 @@ use super::{
 };
 use crate::{
     commands::guarded::Guarded,
-    config::{Config, Document},
+    config::{Config, Document, in_each_phase},
     experiment::store::Store,
     failure::{Exit, Failure},
     process::{allocator::release_freed_memory, memory::OwnProcess, program},
@@ -108,8 +108,8 @@ impl Server<'_> {
         let instance = input.instances.get(request.position);
         let instance =
             instance.ok_or_else(|| Failure::at(&request.instance, "no such instance"))?;
-        let kept =
-            self.tables.entry((puzzle, request.config["heuristic"].to_string())).or_default();
+        let heuristics = in_each_phase(&request.config, "heuristic").to_string();
+        let kept = self.tables.entry((puzzle, heuristics)).or_default();
 
         // What a process of the job's own would not hold counts toward neither its limit nor its
         // peak: other inputs, other heuristics' tables, and leaks.

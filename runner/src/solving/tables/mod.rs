@@ -6,7 +6,7 @@ mod origin;
 use std::{
     collections::HashMap,
     io,
-    sync::{Arc, Mutex, Once, PoisonError},
+    sync::{Arc, Mutex, MutexGuard, Once, OnceLock, PoisonError},
 };
 
 use bytesize::ByteSize;
@@ -14,7 +14,7 @@ use statewalk_core::{
     Lease, Solver, Stop,
     plugin::{
         Fill, SetupError, TableStore,
-        host::{Growth, Scope, Storage, TableKey},
+        host::{Growth, Origin, Scope, Storage, TableKey},
     },
 };
 
@@ -35,16 +35,30 @@ pub(crate) trait Reporter: Send + Sync {
     }
 }
 
+/// What the searches under one config keep from one instance to the next.
+pub(crate) struct Tables {
+    pub(super) cache: TableCache,
+    pub(super) growth: Arc<Growth>,
+    /// That of the config when it was first used.
+    pub(super) origin: OnceLock<Origin>,
+}
+
+impl Tables {
+    pub(crate) fn new(reporter: impl Reporter + 'static) -> Result<Self, Failure> {
+        let cache = TableCache::in_folder(CacheFolder::from_environment()?, reporter);
+        Ok(Self { cache, growth: Arc::default(), origin: OnceLock::new() })
+    }
+}
+
 /// Tables in memory, backed by files in the user's cache folder.
 #[derive(Clone)]
-pub(crate) struct TableCache {
+pub(super) struct TableCache {
     folder: Option<CacheFolder>,
     /// Abandoned drafts are deleted when the folder is first used.
     tidied: Arc<Once>,
     solver: Solver,
     reporter: Arc<dyn Reporter>,
     loaded: Arc<Mutex<Loaded>>,
-    pub(super) growth: Arc<Growth>,
 }
 
 /// The tables in memory, by their unique names and lengths.
@@ -87,14 +101,9 @@ impl Loaded {
 }
 
 impl TableCache {
-    pub(crate) fn new(reporter: impl Reporter + 'static) -> Result<Self, Failure> {
-        Ok(Self::in_folder(CacheFolder::from_environment()?, reporter))
-    }
-
     fn in_folder(folder: Option<CacheFolder>, reporter: impl Reporter + 'static) -> Self {
-        let (loaded, growth) = Default::default();
         let (tidied, reporter) = (Arc::new(Once::new()), Arc::new(reporter));
-        Self { folder, tidied, solver: Solver::new(), reporter, loaded, growth }
+        Self { folder, tidied, solver: Solver::new(), reporter, loaded: Arc::default() }
     }
 
     /// The same tables, with further ones built on the memory and cores of `solver`.
@@ -105,6 +114,10 @@ impl TableCache {
     /// Makes it neither load nor store any file.
     pub(super) fn keep_in_memory(&mut self) {
         self.folder = None;
+    }
+
+    fn loaded(&self) -> MutexGuard<'_, Loaded> {
+        self.loaded.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Where the table is stored, if a later run could find it again.
@@ -214,28 +227,31 @@ impl TableStore for TableCache {
         length: usize,
         fill: &mut Fill,
     ) -> Result<Arc<Vec<u8>>, SetupError> {
-        // While one thread builds a table, those that wait for it lend it their cores.
-        let wait = || self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut loaded =
-            self.loaded.try_lock().unwrap_or_else(|_| self.solver.cores.lend_during(wait));
+        let mut loaded = self.loaded();
         loaded.requests += 1;
-        let (id, now) = ((key.unique_name(), length), loaded.requests);
-        // The other tables of a stage that did not fit would take the room of the search.
+        let id = (key.unique_name(), length);
+        // The other tables of a size that did not fit would take the room of the search.
         if std::mem::take(&mut loaded.is_full) {
             loaded.drop_unused(u64::MAX);
         }
         if !loaded.tables.contains_key(&id) {
+            let now = loaded.requests;
             loaded.drop_unused(now);
+            // A build may pause for long, and core lets only one at a time ask for this table.
+            drop(loaded);
+            let entry = self.new_entry(key, length, fill);
+            // A later instance or call has limits of its own.
+            if let Err(stop @ (Stop::Time | Stop::Interrupt)) = entry.table {
+                return Err(stop.into());
+            }
+            loaded = self.loaded();
+            loaded.tables.insert(id.clone(), entry);
         }
-        let entry = loaded.tables.entry(id.clone());
-        let entry = entry.or_insert_with(|| self.new_entry(key, length, fill));
+        let now = loaded.requests;
+        let entry = loaded.tables.get_mut(&id).expect("it was there, or is now");
         entry.kept_until = now + Entry::lifetime(key, length);
         let table = entry.table.as_ref().map(|(table, _)| table.clone()).map_err(|&stop| stop);
         loaded.is_full = matches!(table, Err(Stop::Memory));
-        // A later call of the library has a cancellation of its own.
-        if matches!(table, Err(Stop::Interrupt)) {
-            loaded.tables.remove(&id);
-        }
         Ok(table?)
     }
 

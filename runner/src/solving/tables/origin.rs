@@ -10,7 +10,11 @@ use serde_json::Value;
 use statewalk_core::plugin::host::{Origin, Scope};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
-use crate::{config::Config, failure::Failure, process::program};
+use crate::{
+    config::{Config, in_each_phase},
+    failure::Failure,
+    process::program,
+};
 
 /// The digests of the puzzle and the heuristic that `config` names.
 pub(crate) fn origin_of(config: &Config) -> Origin {
@@ -19,7 +23,8 @@ pub(crate) fn origin_of(config: &Config) -> Origin {
     for (key, _) in &config.files {
         puzzle[key] = config.puzzle.files_digest.into();
     }
-    let (puzzle, heuristic) = (digest(&puzzle), digest(&config.resolved["heuristic"]));
+    let heuristics = in_each_phase(&config.resolved, "heuristic");
+    let (puzzle, heuristic) = (digest(&puzzle), digest(&heuristics));
     Origin { puzzle, heuristic, instance: None }
 }
 
