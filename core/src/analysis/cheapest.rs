@@ -6,56 +6,52 @@ use super::{
     Count,
     reached::{Reached, Solved},
 };
-use crate::{
-    Action, Lease, Monitor, Packing, Puzzle, Search, Stop, rules::outlined, store::StateSet,
-};
+use crate::{Lease, Monitor, Stop, store::StateSet};
 
-/// The states and moves that lie on cheapest solutions. Each has a place, and the goals come first.
-pub(super) struct Cheapest<A> {
+/// The states and moves that lie on cheapest solutions. Each state has a place, and the goals come
+/// first. A move is known by its place among the legal ones.
+pub(super) struct Cheapest {
     start: u32,
     /// For each state, its moves in order and the places that they lead to. Only a goal has none.
-    moves: Vec<Vec<(A, u32)>>,
+    moves: Vec<Vec<(u32, u32)>>,
     _lease: Lease,
 }
 
-impl<A: Action> Cheapest<A> {
-    pub(super) fn new<P: Puzzle<Action = A>, K: Packing<P::State>>(
-        search: &Search<P>,
-        reached: &mut Reached<P, K>,
-        solved: &Solved,
-    ) -> Result<Self, Stop> {
-        let (puzzle, mut lease) = (search.puzzle(), search.lease());
-        let (mut places, mut nodes) = (StateSet::new(search), Vec::new());
+impl Cheapest {
+    pub(super) fn new(reached: &mut Reached, solved: &Solved) -> Result<Self, Stop> {
+        let (monitor, mut lease) = (reached.monitor, reached.monitor.lease());
+        let (mut places, mut nodes) = (StateSet::new(monitor), Vec::new());
         solved.goals.iter().try_for_each(|&goal| places.insert(goal).map(drop))?;
         while nodes.len() < places.len() as usize {
-            search.poll()?;
+            monitor.poll()?;
             let node = *places.get(nodes.len() as u32);
             lease.push(&mut nodes, node)?;
             solved.ways.of(node).try_for_each(|(from, _)| places.insert(from).map(drop))?;
         }
 
-        let mut moves = lease.filled(Vec::new(), nodes.len())?;
+        let (mut moves, mut steps) = (lease.filled(Vec::new(), nodes.len())?, Vec::new());
         for (&node, moves) in nodes.iter().zip(&mut moves).skip(solved.goals.len()) {
-            search.poll()?;
-            let state = reached.state(node);
-            moves.extend(outlined::legal_actions(puzzle, &state).filter_map(|action| {
-                let child = reached.find(&outlined::successor(puzzle, &state, action))?;
-                let cost = reached.cost(node).saturating_add(search.outlined_cost(&state, action));
-                Some((action, places.find(&child).filter(|_| cost == reached.cost(child))?))
+            monitor.poll()?;
+            reached.states.expand(node, &mut steps)?;
+            moves.extend(steps.iter().enumerate().filter_map(|(action, &step)| {
+                let child = reached.states.find(action)?;
+                let cost = reached.cost(node).saturating_add(step);
+                Some((action as u32, places.find(&child).filter(|_| cost == reached.cost(child))?))
             }));
-            lease.grow(moves.capacity() * size_of::<(A, u32)>())?;
+            lease.grow(moves.capacity() * size_of::<(u32, u32)>())?;
         }
         reached.learn_cheapest(solved.cost, &nodes);
-        let start = places.find(&0).ok_or_else(|| search.fail("equal states have other moves"))?;
+        let start =
+            places.find(&0).ok_or_else(|| reached.states.fail("equal states have other moves"))?;
         Ok(Self { start, moves, _lease: lease })
     }
 
-    pub(super) fn can_begin_with(&self, action: A) -> bool {
+    pub(super) fn can_begin_with(&self, action: u32) -> bool {
         self.moves[self.start as usize].iter().any(|&(first, _)| first == action)
     }
 
     /// One solution. Places were given backward from the goals, so a move to an earlier one is there.
-    pub(super) fn any(&self) -> Vec<A> {
+    pub(super) fn any(&self) -> Vec<u32> {
         let onward = |from: u32| self.moves[from as usize].iter().find(|&&(_, to)| to < from);
         std::iter::successors(onward(self.start), |&&(_, to)| onward(to)).map(|it| it.0).collect()
     }
@@ -91,7 +87,7 @@ impl<A: Action> Cheapest<A> {
         &self,
         monitor: &Monitor,
         wanted: usize,
-        listed: &mut Vec<Vec<A>>,
+        listed: &mut Vec<Vec<u32>>,
     ) -> Result<(), Stop> {
         let mut lease = monitor.lease();
         let mut is_on_path = lease.filled(false, self.moves.len())?;
@@ -109,7 +105,7 @@ impl<A: Action> Cheapest<A> {
             };
             *tried += 1;
             if self.moves[to as usize].is_empty() {
-                lease.grow(path.len() * size_of::<A>())?;
+                lease.grow(path.len() * size_of::<u32>())?;
                 let solution = path.iter().map(|&(place, tried)| self.moves[place][tried - 1].0);
                 lease.push(listed, solution.collect())?;
             } else if !std::mem::replace(&mut is_on_path[to as usize], true) {

@@ -1,9 +1,12 @@
 //! The states that are furthest from a goal.
 
 use crate::{
-    Cost, INFINITE, Monitor, Packing, Puzzle, Search, SearchError, Solver, State, Stop,
-    explore::walk,
-    rules::{Valuation, outlined, potential},
+    Cost, INFINITE, Monitor, Puzzle, Search, SearchError, Solver, State, Stop,
+    explore::{Walk, walk},
+    rules::{
+        boxed::{BoxedRules, BoxedState},
+        given, outlined,
+    },
     store::{Incoming, OpenList},
 };
 
@@ -39,50 +42,75 @@ impl<S> Hardest<S> {
 impl Solver {
     /// Stores all states that can be reached and all moves, and searches back from the goals.
     pub fn hardest<P: Puzzle>(&self, puzzle: &P) -> Result<Hardest<P::State>, SearchError> {
+        let hardest = self.hardest_boxed(puzzle)?;
+        let states = hardest.states.iter().map(|state| state.typed::<P::State>().clone());
+        Ok(hardest.with_states(states.collect()))
+    }
+
+    pub(crate) fn hardest_boxed<P: Puzzle>(
+        &self,
+        puzzle: &P,
+    ) -> Result<Hardest<BoxedState>, SearchError> {
         let monitor = Monitor::new(self);
         let found = <_>::default();
         let search = Search::new(puzzle, &monitor, &found);
-        let hardest = find(&search);
+        let mut ways = Incoming::new(&monitor);
+        let walk = walk(puzzle, &monitor, &mut |_| {}, Some(&mut |from, to| ways.add(from, to)));
+        let hardest = find(puzzle, &monitor, &walk, &ways, &|state, is_goal, visit| {
+            let state = state.typed();
+            for &action in outlined::legal_actions(puzzle, state).as_slice() {
+                if is_goal {
+                    visit(1)?;
+                    continue;
+                }
+                given(puzzle.objective(), |_| search.require_exact(state, action));
+                visit(search.outlined_cost(state, action))?;
+            }
+            Ok(())
+        });
         search.conclude(hardest.as_ref().err().copied())?;
         Ok(hardest.unwrap_or_else(|stop| Hardest::empty(Some(stop))))
     }
 }
 
-fn find<P: Puzzle>(search: &Search<P>) -> Result<Hardest<P::State>, Stop> {
-    let (puzzle, mut lease) = (search.puzzle(), search.lease());
-    let packing = puzzle.packing();
+/// Tells a visitor the cost of each legal move of a state. Those of a goal do not matter, and are 1.
+type Costs<'a> =
+    dyn Fn(&BoxedState, bool, &mut dyn FnMut(Cost) -> Result<(), Stop>) -> Result<(), Stop> + 'a;
+
+fn find(
+    puzzle: &dyn BoxedRules,
+    monitor: &Monitor,
+    walk: &Walk,
+    ways: &Incoming,
+    costs: &Costs,
+) -> Result<Hardest<BoxedState>, Stop> {
+    walk.stopped_by.map_or(Ok(()), Err)?;
+    let (state, mut lease) = (&walk.state, monitor.lease());
     // Moves past the end of `steps` cost 1, so most puzzles store no costs.
-    let (mut ways, mut steps, mut moves) = (Incoming::new(search), Vec::new(), 0);
-    let step = |state: &P::State, it| {
-        (!outlined::is_goal(puzzle, state)).then(|| {
-            search.require_exact(state, it);
-            search.outlined_cost(state, it)
-        })
-    };
-    let (states, walked) = walk(
-        puzzle,
-        &packing,
-        search,
-        &mut |_| {},
-        step,
-        Some(&mut |from, to, step| {
-            let Some(step) = step else { return Ok(()) };
+    let (mut goals, mut steps, mut moves) = (Vec::new(), Vec::new(), 0);
+    for node in 0..walk.count {
+        if node % 1024 == 0 {
+            monitor.poll()?;
+        }
+        let state = state(node);
+        let is_goal = puzzle.is_goal(&state);
+        if is_goal {
+            lease.push(&mut goals, node)?;
+        }
+        costs(&state, is_goal, &mut |step| {
             while step != 1 && steps.len() <= moves {
                 let step = if steps.len() == moves { step } else { 1 };
                 lease.push(&mut steps, step)?;
             }
             moves += 1;
-            ways.add(from, to)
-        }),
-    );
-    walked?;
-    let state = |node| packing.unpack(states.get(node));
+            Ok(())
+        })?;
+    }
 
-    let goals = &mut (0..states.len()).filter(|&node| outlined::is_goal(puzzle, &state(node)));
-    let to_come = |node| puzzle.objective().map_or(0, |_| potential(puzzle, &state(node)));
-    let nodes = furthest(search, states.len(), (&ways, &steps), goals, &to_come)?;
-    let value =
-        nodes.cost.and_then(|cost| Valuation::of(puzzle, &state(nodes.states[0])).value(cost));
+    let has_objective = puzzle.has_objective();
+    let to_come = |node| if has_objective { puzzle.potential(&state(node)) } else { 0 };
+    let nodes = furthest(monitor, walk.count, (ways, &steps), &goals, &to_come)?;
+    let value = nodes.cost.and_then(|cost| puzzle.valuation(&state(nodes.states[0])).value(cost));
     let mut hardest = Hardest { value, ..nodes.with_states(Vec::new()) };
     for &node in &nodes.states {
         let state = state(node);
@@ -98,12 +126,12 @@ fn furthest(
     monitor: &Monitor,
     count: u32,
     (ways, steps): (&Incoming, &[Cost]),
-    goals: &mut dyn Iterator<Item = u32>,
+    goals: &[u32],
     to_come: &dyn Fn(u32) -> i64,
 ) -> Result<Hardest<u32>, Stop> {
     let (mut lease, mut open) = (monitor.lease(), OpenList::new(monitor));
     let mut distances = lease.filled(INFINITE, count as usize)?;
-    for goal in goals {
+    for &goal in goals {
         distances[goal as usize] = 0;
         open.push(0, 0, goal)?;
     }

@@ -7,16 +7,21 @@
 mod cheapest;
 mod hardest;
 mod reached;
+mod states;
 
 use std::{cell::RefCell, fmt};
 
 pub use hardest::Hardest;
 use num_bigint::BigUint;
 
-use self::{cheapest::Cheapest, reached::Reached};
+use self::{
+    cheapest::Cheapest,
+    reached::Reached,
+    states::{States, actions_at, with_states},
+};
 use crate::{
-    Cost, Heuristic, INFINITE, Outcome, Puzzle, Search, SearchError, Solver, Status, Stop,
-    rules::outlined,
+    Cost, Heuristic, INFINITE, Monitor, Outcome, Puzzle, SearchError, Solver, Status, Stop,
+    rules::{boxed::BoxedRules, outlined},
 };
 
 /// What to find out beside the number of cheapest solutions.
@@ -82,11 +87,12 @@ impl fmt::Display for Count {
     }
 }
 
-/// The answers so far, which outlast a limit.
-struct Findings<A> {
+/// The answers so far, which outlast a limit. A move is known by its place among the legal ones.
+#[derive(Default)]
+struct Findings {
     count: Option<Count>,
-    listed: Vec<Vec<A>>,
-    first_moves: Vec<FirstMove<A>>,
+    listed: Vec<Vec<u32>>,
+    first_moves: Vec<FirstMove<u32>>,
     stop: Option<Stop>,
 }
 
@@ -110,66 +116,90 @@ impl Solver {
         bound: &dyn Heuristic<P>,
         questions: Questions,
     ) -> Result<Analysis<P::Action>, SearchError> {
-        let found =
-            Findings { count: None, listed: Vec::new(), first_moves: Vec::new(), stop: None };
-        let found = RefCell::new(found);
+        let found = RefCell::new(Findings::default());
         let mut outcome = self.run(puzzle, bound, bound, &|search| {
-            let found = &mut *found.borrow_mut();
-            stop.map_or_else(|| answer(search, questions, found), Err)
-                .inspect_err(|&stop| found.stop = Some(stop))
+            with_states(search, &mut |states| {
+                let found = &mut *found.borrow_mut();
+                found.stop = stop.or_else(|| found.search(search, states, questions).err());
+                found.stop.map_or(Ok(()), Err)
+            })
         })?;
-        let Findings { mut count, mut listed, mut first_moves, stop } = found.into_inner();
-        outcome.stopped_by = stop;
-        // These need no search.
-        if outcome.actions.as_ref().is_some_and(Vec::is_empty) {
-            (count, listed) = (Some(1.into()), vec![Vec::new(); questions.list.min(1)]);
-        } else if matches!(outcome.status, Status::Unsolvable | Status::ExceedsMaxCost) {
-            count = (outcome.status == Status::Unsolvable).then(|| 0.into());
-            let start = puzzle.start();
-            let moves = outlined::legal_actions(puzzle, &start)
-                .filter(|_| questions.first_moves && !outlined::is_goal(puzzle, &start));
-            first_moves =
-                moves.map(|action| FirstMove { action, cost: None, value: None }).collect();
+        let mut found = found.into_inner();
+        outcome.stopped_by = found.stop;
+        let is_solved_at_start = outcome.actions.as_ref().is_some_and(Vec::is_empty);
+        found.add_what_needs_no_search(puzzle, outcome.status, is_solved_at_start, questions);
+
+        let (mut listed, mut first_moves) = (Vec::new(), Vec::new());
+        for places in &found.listed {
+            listed.push(actions_at(puzzle, places));
         }
-        Ok(Analysis { outcome, count, listed, first_moves })
-    }
-}
-
-fn answer<P: Puzzle>(
-    search: &Search<P>,
-    questions: Questions,
-    found: &mut Findings<P::Action>,
-) -> Result<(), Stop> {
-    let (puzzle, start) = (search.puzzle(), search.puzzle().start());
-    let packing = puzzle.packing();
-    let mut reached = Reached::new(search, &packing);
-    let Some(solved) = reached.find_all_cheapest()? else { return Ok(()) };
-    let cheapest = Cheapest::new(search, &mut reached, &solved)?;
-    search.report(cheapest.any());
-    found.count = Some(cheapest.count(search)?);
-    cheapest.list(search, questions.list, &mut found.listed)?;
-    if !questions.first_moves {
-        return Ok(());
-    }
-
-    // The best moves are known already, so a limit must not come between them and the user.
-    let moves: Vec<_> = outlined::legal_actions(puzzle, &start).collect();
-    let (mut known, mut ended) = (vec![None; moves.len()], Ok(()));
-    for is_best in [true, false] {
-        for (&action, known) in moves.iter().zip(&mut known) {
-            if ended.is_ok() && cheapest.can_begin_with(action) == is_best {
-                let (child, step) = (
-                    outlined::successor(puzzle, &start, action),
-                    search.outlined_cost(&start, action),
-                );
-                ended = reached.cheapest_through(child, step).map(|cost| {
-                    let value = search.valuation().value(cost);
-                    *known =
-                        Some(FirstMove { action, cost: (cost != INFINITE).then_some(cost), value });
+        if !found.first_moves.is_empty() {
+            let legal = outlined::legal_actions(puzzle, &puzzle.start());
+            for &FirstMove { action, cost, value } in &found.first_moves {
+                first_moves.push(FirstMove {
+                    action: legal.as_slice()[action as usize],
+                    cost,
+                    value,
                 });
             }
         }
+        Ok(Analysis { outcome, count: found.count.take(), listed, first_moves })
     }
-    found.first_moves.extend(known.into_iter().flatten());
-    ended
+}
+
+impl Findings {
+    fn search(
+        &mut self,
+        monitor: &Monitor,
+        states: &mut dyn States,
+        questions: Questions,
+    ) -> Result<(), Stop> {
+        let mut reached = Reached::new(monitor, states);
+        let Some(solved) = reached.find_all_cheapest()? else { return Ok(()) };
+        let cheapest = Cheapest::new(&mut reached, &solved)?;
+        reached.states.report(&cheapest.any());
+        self.count = Some(cheapest.count(monitor)?);
+        cheapest.list(monitor, questions.list, &mut self.listed)?;
+        if !questions.first_moves {
+            return Ok(());
+        }
+
+        // The best moves are known already, so a limit must not come between them and the user.
+        let mut steps = Vec::new();
+        reached.states.expand(0, &mut steps)?;
+        let (mut known, mut ended) = (vec![None; steps.len()], Ok(()));
+        for is_best in [true, false] {
+            for (action, known) in (0..).zip(&mut known) {
+                if ended.is_ok() && cheapest.can_begin_with(action) == is_best {
+                    ended = reached.cheapest_through(action as usize).map(|cost| {
+                        let value = monitor.valuation().value(cost);
+                        let cost = (cost != INFINITE).then_some(cost);
+                        *known = Some(FirstMove { action, cost, value });
+                    });
+                }
+            }
+        }
+        self.first_moves.extend(known.into_iter().flatten());
+        ended
+    }
+
+    fn add_what_needs_no_search(
+        &mut self,
+        puzzle: &dyn BoxedRules,
+        status: Status,
+        is_solved_at_start: bool,
+        questions: Questions,
+    ) {
+        if is_solved_at_start {
+            (self.count, self.listed) = (Some(1.into()), vec![Vec::new(); questions.list.min(1)]);
+        } else if matches!(status, Status::Unsolvable | Status::ExceedsMaxCost) {
+            self.count = (status == Status::Unsolvable).then(|| 0.into());
+            let start = puzzle.start();
+            if questions.first_moves && !puzzle.is_goal(&start) {
+                let places = 0..puzzle.legal_actions(&start).len() as u32;
+                self.first_moves =
+                    places.map(|action| FirstMove { action, cost: None, value: None }).collect();
+            }
+        }
+    }
 }

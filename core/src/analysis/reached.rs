@@ -3,17 +3,16 @@
 //! After a search, no state is nearer to a goal than the solution's cost less its own. Later
 //! searches use that as their estimate, as in Adaptive A* (Koenig and Likhachev, 2005).
 
+use super::states::{Admitted, States};
 use crate::{
-    Cost, INFINITE, Lease, Packing, Puzzle, Search, Stop,
-    rules::outlined,
-    store::{Fronts, Incoming, OpenList, Standing, StateSet},
+    Cost, INFINITE, Lease, Monitor, Stop,
+    store::{Incoming, OpenList},
 };
 
 /// The states of all searches so far.
-pub(super) struct Reached<'a, P: Puzzle, K: Packing<P::State>> {
-    search: &'a Search<'a, P>,
-    packing: &'a K,
-    states: StateSet<'a, K::Packed>,
+pub(super) struct Reached<'a> {
+    pub(super) monitor: &'a Monitor<'a>,
+    pub(super) states: &'a mut dyn States,
     nodes: Vec<Node>,
     /// The nodes that the latest search gave a cost.
     touched: Vec<u32>,
@@ -37,18 +36,10 @@ pub(super) struct Solved {
     pub(super) ways: Incoming,
 }
 
-impl<'a, P: Puzzle, K: Packing<P::State>> Reached<'a, P, K> {
-    pub(super) fn new(search: &'a Search<'a, P>, packing: &'a K) -> Self {
-        let (states, past_limit, lease) = (StateSet::new(search), search.ceiling(), search.lease());
-        Self { search, packing, states, nodes: Vec::new(), touched: Vec::new(), past_limit, lease }
-    }
-
-    pub(super) fn state(&self, node: u32) -> P::State {
-        self.packing.unpack(self.states.get(node))
-    }
-
-    pub(super) fn find(&self, state: &P::State) -> Option<u32> {
-        self.states.find(&self.packing.pack(state))
+impl<'a> Reached<'a> {
+    pub(super) fn new(monitor: &'a Monitor<'a>, states: &'a mut dyn States) -> Self {
+        let (past_limit, lease) = (monitor.ceiling(), monitor.lease());
+        Self { monitor, states, nodes: Vec::new(), touched: Vec::new(), past_limit, lease }
     }
 
     pub(super) fn cost(&self, node: u32) -> Cost {
@@ -57,9 +48,10 @@ impl<'a, P: Puzzle, K: Packing<P::State>> Reached<'a, P, K> {
 
     /// Searches from the start, which becomes node 0.
     pub(super) fn find_all_cheapest(&mut self) -> Result<Option<Solved>, Stop> {
-        let mut solved = Solved { cost: 0, goals: Vec::new(), ways: Incoming::new(self.search) };
-        solved.cost = self.a_star(self.search.puzzle().start(), 0, Some(&mut solved))?;
-        self.search.raise_lower_bound(solved.cost);
+        let mut solved = Solved { cost: 0, goals: Vec::new(), ways: Incoming::new(self.monitor) };
+        self.states.begin();
+        solved.cost = self.a_star(0, 0, Some(&mut solved))?;
+        self.monitor.raise_lower_bound(solved.cost);
         Ok((!solved.goals.is_empty()).then_some(solved))
     }
 
@@ -72,9 +64,11 @@ impl<'a, P: Puzzle, K: Packing<P::State>> Reached<'a, P, K> {
         self.learn(cost + 1);
     }
 
-    /// The cost of the cheapest solution that reaches `state` at `cost`, or [`INFINITE`].
-    pub(super) fn cheapest_through(&mut self, state: P::State, cost: Cost) -> Result<Cost, Stop> {
-        let least = self.a_star(state, cost, None)?;
+    /// The cost of the cheapest solution whose first move has this `place`, or [`INFINITE`].
+    pub(super) fn cheapest_through(&mut self, place: usize) -> Result<Cost, Stop> {
+        let mut steps = Vec::new();
+        self.states.expand(0, &mut steps)?;
+        let least = self.a_star(place, steps[place], None)?;
         self.learn(least);
         Ok(if least < self.past_limit { least } else { INFINITE })
     }
@@ -91,45 +85,41 @@ impl<'a, P: Puzzle, K: Packing<P::State>> Reached<'a, P, K> {
         }
     }
 
-    /// The number of `state`, unless it leads nowhere.
-    fn admit(&mut self, state: &P::State) -> Result<Option<u32>, Stop> {
-        let puzzle = self.search.puzzle();
-        if self.search.is_dead_end(state) {
-            return Ok(None);
-        }
-        let (node, is_new) = self.states.insert(self.packing.pack(state))?;
-        if is_new {
-            let is_exact = outlined::is_goal(puzzle, state);
-            let estimate = if is_exact { 0 } else { self.search.bound().estimate(puzzle, state) };
-            self.lease.push(&mut self.nodes, Node { cost: INFINITE, estimate, is_exact })?;
-        }
+    /// The number of a child that was reached at `cost`, unless it leads nowhere or is beaten.
+    fn admit(&mut self, child: usize, cost: Cost) -> Result<Option<u32>, Stop> {
+        let node = match self.states.admit(child, cost)? {
+            None => return Ok(None),
+            Some(Admitted::Known(node)) => node,
+            Some(Admitted::New { estimate, is_goal }) => {
+                let node = Node { cost: INFINITE, estimate, is_exact: is_goal };
+                self.lease.push(&mut self.nodes, node)?;
+                self.nodes.len() as u32 - 1
+            }
+        };
         Ok((self.nodes[node as usize].estimate != INFINITE).then_some(node))
     }
 
-    /// Gives the cost of a cheapest solution, or a bound that is past the limit. With `all`, it
-    /// goes on until it has every such solution.
+    /// Searches from one of the present children. Gives the cost of a cheapest solution, or a bound
+    /// that is past the limit. With `all`, it goes on until it has every such solution.
     fn a_star(
         &mut self,
-        root: P::State,
+        root: usize,
         root_cost: Cost,
         mut all: Option<&mut Solved>,
     ) -> Result<Cost, Stop> {
-        let (search, puzzle) = (self.search, self.search.puzzle());
-        let (mut meter, mut open) = (search.meter(), OpenList::new(search));
-        let mut fronts =
-            search.pruning().resources_of(puzzle).map(|it| Fronts::new(puzzle, it, search));
+        let monitor = self.monitor;
+        let (mut meter, mut open) = (monitor.meter(), OpenList::new(monitor));
+        self.states.clear_fronts();
         let (mut best, mut is_cut) = (INFINITE, false);
-        let (mut parent, mut children) = (None, vec![(root, root_cost)]);
+        let (mut parent, mut children, mut steps) = (None, vec![(root, root_cost)], Vec::new());
         loop {
-            for (state, cost) in children.drain(..) {
-                let is_beaten =
-                    |it: &Fronts<P, _>| it.standing(&state, cost, u32::MAX) == Standing::Beaten;
-                if cost > best || fronts.as_ref().is_some_and(is_beaten) {
+            for (child, cost) in children.drain(..) {
+                if cost > best {
                     continue;
                 }
-                let Some(node) = self.admit(&state)? else { continue };
+                let Some(node) = self.admit(child, cost)? else { continue };
                 let Node { cost: known, estimate, is_exact } = self.nodes[node as usize];
-                let total = search.add(cost, estimate);
+                let total = monitor.add(cost, estimate);
                 is_cut |= total >= self.past_limit;
                 if total >= self.past_limit || total > best || cost > known {
                     continue;
@@ -147,7 +137,7 @@ impl<'a, P: Puzzle, K: Packing<P::State>> Reached<'a, P, K> {
                     self.lease.push(&mut self.touched, node)?;
                 }
                 self.nodes[node as usize].cost = cost;
-                fronts.as_mut().map(|fronts| fronts.offer(&state, cost, node)).transpose()?;
+                self.states.offer(child, cost, node)?;
                 best = if is_exact { total } else { best };
                 open.push(total, estimate, node)?;
             }
@@ -159,23 +149,17 @@ impl<'a, P: Puzzle, K: Packing<P::State>> Reached<'a, P, K> {
                 // A cheaper path has queued this node again.
                 _ if total - estimate != cost => continue,
                 Some(all) if is_exact => self.lease.push(&mut all.goals, node)?,
-                Some(_) => search.raise_lower_bound(total),
+                Some(_) => monitor.raise_lower_bound(total),
                 None => {}
             }
-            let state = self.state(node);
-            let is_beaten = |it: &Fronts<P, _>| it.standing(&state, cost, node) == Standing::Beaten;
-            if is_exact || fronts.as_ref().is_some_and(is_beaten) {
+            if is_exact || self.states.is_beaten(node, cost) {
                 continue;
             }
             meter.expand()?;
             parent = Some(node);
-            for action in outlined::legal_actions(puzzle, &state) {
-                let child = outlined::successor(puzzle, &state, action);
-                search.require_exact(&state, action);
-                let cost = search.add(cost, search.cost_to(&state, action, &child));
-                meter.generate(1);
-                self.lease.push(&mut children, (child, cost))?;
-            }
+            self.states.expand(node, &mut steps)?;
+            meter.generate(steps.len() as u64);
+            children.extend(steps.iter().map(|&step| monitor.add(cost, step)).enumerate());
         }
         Ok(if is_cut { best.min(self.past_limit) } else { best })
     }

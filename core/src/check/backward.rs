@@ -4,43 +4,30 @@ use std::collections::HashSet;
 
 use super::{
     Counterexample, Law, Report,
+    boxed::{BoxedBackward, BoxedHeuristic},
     law::Verdict,
     survey::{Survey, cheapest_move, some_of, text_of},
 };
-use crate::{
-    Backward, Cost, Guarantee, Heuristic, Puzzle,
-    rules::{for_each_predecessor, is_undirected, outlined, with_backward},
-};
+use crate::{Cost, Guarantee};
 
 /// Of more goals than this, none can be shown to be missing.
 const MAX_GOALS: usize = 10_000;
 
-pub(super) fn predecessors<P: Puzzle>(puzzle: &P, state: &P::State) -> Vec<(P::State, Cost)> {
-    let mut all = Vec::new();
-    for_each_predecessor(puzzle, state, |before, cost| all.push((before, cost)));
-    all
-}
-
-impl<P: Puzzle> Survey<'_, P> {
+impl Survey<'_> {
     pub(super) fn check_backward(&self, report: &mut Report) -> Verdict {
-        let check = |backward: &_| {
-            self.check_goals(backward, report)?;
-            self.sample().try_for_each(|node| self.check_predecessors(node, report))?;
-            self.trial.heuristics.iter().try_for_each(|&(name, heuristic)| {
-                let Some(heuristic) = heuristic.toward_start(self.trial.puzzle) else {
-                    return Ok(());
-                };
-                self.check_toward_start(&*heuristic, report).map_err(|fault| fault.blaming(name))
-            })
-        };
-        with_backward(self.trial.puzzle.backward(), check).unwrap_or(Ok(()))
+        let Some(backward) = self.trial.puzzle.backward() else { return Ok(()) };
+        self.check_goals(&*backward, report)?;
+        self.sample().try_for_each(|node| self.check_predecessors(&*backward, node, report))?;
+        self.trial.heuristics.iter().try_for_each(|&(name, heuristic)| {
+            heuristic
+                .test_toward_start(&mut |heuristic| self.check_toward_start(heuristic, report))
+                .map_err(|fault| fault.blaming(name))
+        })
     }
 
-    fn check_goals(&self, backward: &impl Backward<P::State>, report: &mut Report) -> Verdict {
-        let listed: Vec<_> = backward.goals().take(MAX_GOALS + 1).collect();
-        if let Some(other) =
-            listed.iter().find(|state| !outlined::is_goal(self.trial.puzzle, state))
-        {
+    fn check_goals(&self, backward: &dyn BoxedBackward, report: &mut Report) -> Verdict {
+        let listed = backward.goals(MAX_GOALS + 1);
+        if let Some(other) = listed.iter().find(|state| !self.trial.puzzle.is_goal(state)) {
             let finding = format!("`goals` lists {}, which is no goal", text_of(other));
             return Err(Counterexample::new(Law::Backward, finding));
         }
@@ -55,22 +42,27 @@ impl<P: Puzzle> Survey<'_, P> {
         })
     }
 
-    fn check_predecessors(&self, node: usize, report: &mut Report) -> Verdict {
+    fn check_predecessors(
+        &self,
+        backward: &dyn BoxedBackward,
+        node: usize,
+        report: &mut Report,
+    ) -> Verdict {
         let (puzzle, state) = (self.trial.puzzle, self.state(node));
-        let source = match is_undirected(puzzle) {
+        let source = match backward.is_undirected() {
             true => "without `predecessors`, every move must have a way back of the same cost",
             false => "`predecessors` disagrees with the moves",
         };
         let edges = self.space.edges_from(node);
         for place in some_of(edges.len(), node).map(|it| edges.start + it) {
             let edge = &self.space.edges[place];
-            let ways = predecessors(puzzle, self.state(edge.to));
+            let ways = backward.predecessors(self.state(edge.to));
             let is_listed = ways.iter().any(|(before, cost)| before == state && *cost <= edge.cost);
             let name = || self.subject().spell(&[place]);
             let finding = || format!("{source}: {} at cost {} has none", name(), edge.cost);
             self.require(report, (Law::Backward, node), is_listed, &finding)?;
         }
-        let ways = predecessors(puzzle, state);
+        let ways = backward.predecessors(state);
         for (before, cost) in some_of(ways.len(), node).map(|place| &ways[place]) {
             let is_move = cheapest_move(puzzle, before, state).is_some_and(|it| it <= *cost);
             let finding =
@@ -80,8 +72,8 @@ impl<P: Puzzle> Survey<'_, P> {
         Ok(())
     }
 
-    fn check_toward_start(&self, heuristic: &dyn Heuristic<P>, report: &mut Report) -> Verdict {
-        let estimate = |node| heuristic.estimate(self.trial.puzzle, self.state(node));
+    fn check_toward_start(&self, heuristic: &dyn BoxedHeuristic, report: &mut Report) -> Verdict {
+        let estimate = |node| heuristic.estimate(self.state(node));
         let is_alive = |&node: &usize| !self.space.nodes[node].is_dead_end;
         for node in self.sample().filter(is_alive).filter(|_| heuristic.guarantee().is_admissible())
         {

@@ -5,15 +5,15 @@ use super::{
     distances::{Evidence, at_least},
     law::Verdict,
 };
-use crate::{Cost, INFINITE, Outcome, SearchError, Solver};
+use crate::{Cost, INFINITE, Outcome, SearchError, Solver, rules::boxed::BoxedAction};
 
-type Solve<'a, A> = dyn Fn(&Solver) -> Result<Outcome<A>, SearchError> + 'a;
+type Solve<'a> = dyn Fn(&Solver) -> Result<Outcome<BoxedAction>, SearchError> + 'a;
 
 /// An engine with a heuristic, ready to run on the instance.
-pub(crate) struct EngineRun<'a, A> {
+pub(crate) struct EngineRun<'a> {
     pub(crate) engine: &'static str,
     pub(crate) heuristic: &'static str,
-    pub(crate) solve: Box<Solve<'a, A>>,
+    pub(crate) solve: Box<Solve<'a>>,
 }
 
 /// What an engine found and proved. Solutions are replayed, so only the proof can be false.
@@ -27,10 +27,10 @@ pub(super) struct Claim {
 }
 
 /// The engines' claims, and the cheapest solution that any of them found.
-pub(super) fn gather<A>(
-    engines: &[EngineRun<A>],
+pub(super) fn gather(
+    engines: &[EngineRun],
     solver: &Solver,
-) -> Verdict<(Vec<Claim>, Option<Vec<A>>)> {
+) -> Verdict<(Vec<Claim>, Option<Vec<BoxedAction>>)> {
     let mut claims: Vec<Claim> = Vec::new();
     let mut best = None;
     for &EngineRun { engine, heuristic, ref solve } in engines {

@@ -9,32 +9,29 @@ use super::{
     space::Space,
     survey::Survey,
 };
-use crate::{Cost, INFINITE, Puzzle, rules::outlined};
+use crate::{Cost, INFINITE};
 
-impl<P: Puzzle> Survey<'_, P> {
+impl Survey<'_> {
     pub(super) fn check_detours(&self, evidence: Evidence, report: &mut Report) -> Verdict {
         let puzzle = self.trial.puzzle;
         let mut cuts_some = false;
         for node in self.sample().filter(|&node| !self.space.nodes[node].is_goal) {
             let (state, last) =
-                (self.state(node), self.space.nodes[node].arrival.map(|it| self.actions[it]));
-            let is_whole = |last| {
-                outlined::actions_after(puzzle, state, last).eq(outlined::actions(puzzle, state))
-            };
-            if is_whole(None) && is_whole(last) {
+                (self.state(node), self.space.nodes[node].arrival.map(|it| &self.actions[it]));
+            let (open, kept) = (puzzle.actions(state), puzzle.actions_after(state, last));
+            let is_whole_without_last = puzzle.actions_after(state, None) == open;
+            if is_whole_without_last && kept == open {
                 continue;
             }
             cuts_some = true;
-            let is_open = |action| outlined::actions(puzzle, state).any(|open| open == action);
-            let holds = is_whole(None) && outlined::actions_after(puzzle, state, last).all(is_open);
+            let holds = is_whole_without_last && kept.iter().all(|action| open.contains(action));
             let finding =
                 || "they must be among `actions`, and all of them without a last move".to_owned();
             self.require(report, (Law::ActionsAfter, node), holds, &finding)?;
         }
         let keeps = |last: usize, next: usize| {
             let state = self.state(self.space.edges[last].to);
-            outlined::actions_after(puzzle, state, Some(self.actions[last]))
-                .any(|it| it == self.actions[next])
+            puzzle.actions_after(state, Some(&self.actions[last])).contains(&self.actions[next])
         };
         if cuts_some { evidence.check_cheapest_ways(&keeps) } else { Ok(()) }
     }

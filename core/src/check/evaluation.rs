@@ -1,9 +1,9 @@
 //! The ways to ask a heuristic, which must all give the same answer.
 
 use super::{Law, Report, distances::Evidence, law::Verdict, survey::Survey};
-use crate::{INFINITE, Puzzle};
+use crate::{INFINITE, rules::boxed::BoxedState};
 
-impl<P: Puzzle> Survey<'_, P> {
+impl Survey<'_> {
     /// Records each heuristic's estimate for a new node.
     pub(super) fn evaluate(&mut self, node: usize, report: &mut Report) -> Verdict {
         let trial = self.trial;
@@ -12,7 +12,7 @@ impl<P: Puzzle> Survey<'_, P> {
                 self.estimates[place].values.push(INFINITE);
                 continue;
             }
-            let estimate = heuristic.estimate(trial.puzzle, self.state(node));
+            let estimate = heuristic.estimate(self.state(node));
             self.estimates[place].values.push(estimate);
             // Full batches take turns with shorter ones of every length.
             let (waiting, batches) = &mut self.batches[place];
@@ -39,7 +39,7 @@ impl<P: Puzzle> Survey<'_, P> {
         let (name, heuristic) = self.trial.heuristics[place];
         let states: Vec<_> = nodes.iter().map(|&node| self.state(node)).collect();
         let mut values = vec![0; nodes.len()];
-        heuristic.estimate_batch(self.trial.puzzle, &states, &mut values);
+        heuristic.estimate_batch(&states, &mut values);
         for (index, (&node, value)) in nodes.iter().zip(values).enumerate() {
             let estimate = self.estimates[place].values[node];
             if value != estimate {
@@ -68,7 +68,7 @@ impl<P: Puzzle> Survey<'_, P> {
                 let states: Vec<_> = nodes.iter().map(|&node| self.state(node)).collect();
                 let budgets: Vec<_> = nodes.iter().map(|&node| most[node]).collect();
                 let mut is_refuted = vec![false; nodes.len()];
-                heuristic.refute(self.trial.puzzle, &states, &budgets, &mut is_refuted);
+                heuristic.refute(&states, &budgets, &mut is_refuted);
                 for (&node, is_refuted) in nodes.iter().zip(is_refuted) {
                     let finding = || {
                         let (budget, witness) = (most[node], evidence.witness(node));
@@ -85,11 +85,11 @@ impl<P: Puzzle> Survey<'_, P> {
     pub(super) fn check_updates(
         &self,
         edge: usize,
-        child: &P::State,
+        child: &BoxedState,
         report: &mut Report,
     ) -> Verdict {
         let (from, to) = (self.space.edges[edge].from, self.space.edges[edge].to);
-        let (puzzle, parent, action) = (self.trial.puzzle, self.state(from), self.actions[edge]);
+        let step = (self.state(from), &self.actions[edge], child);
         for (place, &(name, heuristic)) in self.trial.heuristics.iter().enumerate() {
             let values = &self.estimates[place].values;
             // Engines go on from no hopeless state, and estimate no dead end.
@@ -97,13 +97,13 @@ impl<P: Puzzle> Survey<'_, P> {
                 continue;
             }
             report.count(Law::Update);
-            let updated = heuristic.update(puzzle, parent, values[from], action, child);
+            let updated = heuristic.update(step, values[from]);
             if updated == values[to] {
                 continue;
             }
             self.check_repeats(place, to)?;
             let played = self.subject().spell(&[edge]);
-            let (estimate, stored) = (heuristic.estimate(puzzle, child), values[to]);
+            let (estimate, stored) = (heuristic.estimate(child), values[to]);
             let (law, finding) = if updated == estimate {
                 let both = format!("{estimate}, but that of an equal state is {stored}");
                 (Law::Equality, format!("after {played}, the estimate is {both}"))
@@ -120,7 +120,7 @@ impl<P: Puzzle> Survey<'_, P> {
     fn check_repeats(&self, place: usize, node: usize) -> Verdict {
         let (name, heuristic) = self.trial.heuristics[place];
         let first = self.estimates[place].values[node];
-        let again = heuristic.estimate(self.trial.puzzle, self.state(node));
+        let again = heuristic.estimate(self.state(node));
         if again == first {
             return Ok(());
         }

@@ -7,13 +7,9 @@ use super::{
     law::Verdict,
     survey::{Survey, text_of},
 };
-use crate::{
-    FirstSolution, Monitor, Puzzle, Solver,
-    engines::{Ending, ask_first_solution},
-    rules::given,
-};
+use crate::{Monitor, Solver, engines::Ending};
 
-impl<P: Puzzle> Survey<'_, P> {
+impl Survey<'_> {
     /// A whole solution is dear, so only so many states are asked for one.
     const FIRST_SOLUTIONS: usize = 16;
     /// A method that never ends is cut off after so many moves in all.
@@ -25,38 +21,26 @@ impl<P: Puzzle> Survey<'_, P> {
         time: Duration,
         report: &mut Report,
     ) -> Verdict {
-        let verdict = given(self.trial.puzzle.first_solution(), |method| {
-            let mut brief = solver.clone();
-            (brief.limits.time, brief.limits.nodes) = (Some(time), Some(Self::FIRST_MOVES));
-            self.check_method(method, &Monitor::new(&brief), report)
-        });
-        verdict.unwrap_or(Ok(()))
-    }
-
-    fn check_method(
-        &self,
-        method: &dyn FirstSolution<P::State, P::Action>,
-        monitor: &Monitor,
-        report: &mut Report,
-    ) -> Verdict {
+        let mut brief = solver.clone();
+        (brief.limits.time, brief.limits.nodes) = (Some(time), Some(Self::FIRST_MOVES));
+        let monitor = Monitor::new(&brief);
         let nodes = &self.space.nodes;
         let sample = (0..nodes.len()).step_by(nodes.len().div_ceil(Self::FIRST_SOLUTIONS));
         for node in sample.filter(|&node| !nodes[node].is_goal) {
             self.focus.set(Some(node));
-            let ask =
-                || ask_first_solution(self.trial.puzzle, method, self.state(node).clone(), monitor);
-            let Ok((actions, ending)) = ask() else { break };
+            let ask = || self.trial.puzzle.first_solution(self.state(node), &monitor);
+            let Some(Ok((actions, ending))) = ask() else { break };
             let is_sound = matches!(ending, Ending::Goal | Ending::GaveUp);
             let finding = || match ending {
                 Ending::IllegalMove => {
-                    let (step, action) = (actions.len(), actions[actions.len() - 1]);
+                    let (step, action) = (actions.len(), &actions[actions.len() - 1]);
                     format!("its move {step}, {action:?}, is not legal")
                 }
                 _ => format!("it ends in no goal after {}", text_of(&actions)),
             };
             self.require(report, (Law::FirstSolution, node), is_sound, &finding)?;
 
-            let Ok((again, _)) = ask() else { break };
+            let Some(Ok((again, _))) = ask() else { break };
             let finding = || {
                 let (first, second) = (text_of(&actions), text_of(&again));
                 format!("`first_solution` plays {first}, and then {second}")

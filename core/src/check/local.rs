@@ -4,26 +4,28 @@ use std::{hash::Hash, time::Instant};
 
 use super::{
     Law, Report,
+    boxed::Move,
     law::Verdict,
     space::{Edge, Node},
     survey::{Halt, Survey, text_of},
 };
 use crate::{
-    Cost, INFINITE, Packing, Puzzle, Stop,
-    rules::{charge, is_rounded, outlined, value_fault},
+    Cost, INFINITE, Stop,
+    rules::boxed::{BoxedState, successor},
 };
 
 /// A hash table cannot find equal states that hash apart, so this many are compared in pairs.
 const COMPARED_IN_PAIRS: usize = 400;
+/// A move to a known state is quick to test, so only one in so many looks at the clock.
+const MOVES_PER_POLL: usize = 16;
+/// What an edge's move and its undo take on the heap.
+const BYTES_PER_EDGE: usize = 64;
 
 fn hash_of(value: &impl Hash) -> u64 {
     ahash::RandomState::with_seeds(1, 2, 3, 4).hash_one(value)
 }
 
-/// Each move of a state, with its cost and result.
-type Moves<P> = Vec<(<P as Puzzle>::Action, Cost, <P as Puzzle>::State)>;
-
-impl<P: Puzzle> Survey<'_, P> {
+impl Survey<'_> {
     /// Counts a test of `law`, which fails at `node` unless it `holds`.
     pub(super) fn require(
         &self,
@@ -44,16 +46,21 @@ impl<P: Puzzle> Survey<'_, P> {
         Ok(self.require(report, (Law::Repeatable, 0), again == *self.state(0), &finding)?)
     }
 
-    fn moves_of(&self, state: &P::State) -> Moves<P> {
+    fn moves_of(&self, state: &BoxedState) -> Vec<Move> {
         let puzzle = self.trial.puzzle;
-        let play = |action| {
-            (
-                action,
-                outlined::cost(puzzle, state, action),
-                outlined::successor(puzzle, state, action),
-            )
+        let play = |action| Move {
+            cost: puzzle.cost(state, &action),
+            child: successor(puzzle, state, &action),
+            action,
         };
-        outlined::actions(puzzle, state).map(play).collect()
+        puzzle.actions(state).into_iter().map(play).collect()
+    }
+
+    /// How the moves of `twin` differ from those of `state`, if these are the same each time.
+    fn difference_of_moves(&self, state: &BoxedState, twin: &BoxedState) -> Option<String> {
+        let (puzzle, moves) = (self.trial.puzzle, self.moves_of(state));
+        let differ = !puzzle.has_moves(twin, &moves) && puzzle.has_moves(state, &moves);
+        differ.then(|| difference(&moves, &self.moves_of(twin)))
     }
 
     /// Plays every move from `node`. If a limit ends that, the node stays on the frontier.
@@ -65,34 +72,48 @@ impl<P: Puzzle> Survey<'_, P> {
     ) -> Result<(), Halt> {
         self.focus.set(Some(node));
         let moves = self.moves_of(self.state(node));
-        let again = self.moves_of(self.state(node));
-        let finding = || format!("asked twice, {}", difference::<P>(&moves, &again));
-        self.require(report, (Law::Repeatable, node), moves == again, &finding)?;
+        let repeats = self.trial.puzzle.has_moves(self.state(node), &moves);
+        let finding = || format!("asked twice, {}", self.change_of_moves(node, &moves));
+        self.require(report, (Law::Repeatable, node), repeats, &finding)?;
         let forced = self.find_forced(node, &moves)?;
 
         let first = self.space.edges.len();
         self.move_pairs += moves.len().pow(2);
-        for (action, cost, child) in moves {
-            self.monitor.poll()?;
-            if Instant::now() > deadline {
-                return Err(Stop::Time.into());
+        let mut nodes_at_poll = 0;
+        for (place, played) in moves.into_iter().enumerate() {
+            if place % MOVES_PER_POLL == 0 || self.space.nodes.len() > nodes_at_poll {
+                nodes_at_poll = self.space.nodes.len();
+                self.monitor.poll()?;
+                if Instant::now() > deadline {
+                    return Err(Stop::Time.into());
+                }
             }
+            self.lease.grow(BYTES_PER_EDGE)?;
             self.lease.reserve(&mut self.actions, 1)?;
+            self.lease.reserve(&mut self.undos, 1)?;
             self.lease.reserve(&mut self.space.edges, 1)?;
-            self.add_edge(node, (action, cost, child), report)?;
+            self.add_edge(node, played, report)?;
         }
         self.space.nodes[node].edges = Some(first..self.space.edges.len());
         self.space.nodes[node].forced = forced.map(|place| first + place);
         Ok(())
     }
 
+    /// How the moves of `node` came to differ from `moves`. They may be alike again by now, so it
+    /// asks several times.
+    fn change_of_moves(&self, node: usize, moves: &[Move]) -> String {
+        const TRIES: usize = 64;
+        let changed = (0..TRIES).map(|_| self.moves_of(self.state(node))).find(|it| it != moves);
+        changed.map_or("its moves differ".to_owned(), |again| difference(moves, &again))
+    }
+
     /// The place of the forced move among `moves`.
-    fn find_forced(&self, node: usize, moves: &Moves<P>) -> Verdict<Option<usize>> {
+    fn find_forced(&self, node: usize, moves: &[Move]) -> Verdict<Option<usize>> {
         let forced = self.trial.puzzle.forced(self.state(node));
         let Some(forced) = forced.filter(|_| !self.space.nodes[node].is_dead_end) else {
             return Ok(None);
         };
-        moves.iter().position(|&(action, ..)| action == forced).map(Some).ok_or_else(|| {
+        moves.iter().position(|it| it.action == forced).map(Some).ok_or_else(|| {
             let finding = format!("the forced move {forced:?} is not among `actions`");
             self.subject().fault(Law::Forced, node, finding)
         })
@@ -101,13 +122,14 @@ impl<P: Puzzle> Survey<'_, P> {
     fn add_edge(
         &mut self,
         from: usize,
-        (action, cost, child): (P::Action, Cost, P::State),
+        Move { action, cost, child }: Move,
         report: &mut Report,
     ) -> Result<(), Halt> {
         let edge = self.space.edges.len();
         let known = self.states.find(&child).map(|node| node as usize);
         let to = known.unwrap_or(self.space.nodes.len());
-        self.space.is_rounded |= is_rounded(self.trial.puzzle, self.state(from), action);
+        self.space.is_rounded |= self.trial.puzzle.is_rounded(self.state(from), &action);
+        self.undos.push(self.trial.puzzle.undo(&action));
         self.actions.push(action);
         self.space.edges.push(Edge { from, to, cost });
         if known.is_some() {
@@ -115,6 +137,7 @@ impl<P: Puzzle> Survey<'_, P> {
         } else if let Err(halt) = self.admit(child.clone(), Some(edge), report) {
             if let Halt::Stopped(_) = halt {
                 self.actions.pop();
+                self.undos.pop();
                 self.space.edges.pop();
             }
             return Err(halt);
@@ -129,7 +152,7 @@ impl<P: Puzzle> Survey<'_, P> {
     /// Stores a new state, and tests it.
     fn admit(
         &mut self,
-        state: P::State,
+        state: BoxedState,
         arrival: Option<usize>,
         report: &mut Report,
     ) -> Result<(), Halt> {
@@ -137,8 +160,7 @@ impl<P: Puzzle> Survey<'_, P> {
         // An estimate for each heuristic, a rank, and what the distances will take.
         self.lease.grow((self.estimates.len() + 16) * size_of::<Cost>())?;
         self.lease.reserve(&mut self.space.nodes, 1)?;
-        let (is_goal, is_dead_end) =
-            (outlined::is_goal(puzzle, &state), puzzle.is_dead_end(&state));
+        let (is_goal, is_dead_end) = (puzzle.is_goal(&state), puzzle.is_dead_end(&state));
         let (hash, copy) = (hash_of(&state), state.clone());
         self.states.insert(state)?;
         let edges = is_goal.then_some(0..0);
@@ -161,36 +183,35 @@ impl<P: Puzzle> Survey<'_, P> {
     }
 
     fn check_packing(&mut self, node: usize, report: &mut Report) -> Verdict {
-        let packing = self.trial.puzzle.packing();
-        let packed = packing.pack(self.state(node));
-        let unpacked = packing.unpack(&packed);
+        let puzzle = self.trial.puzzle;
+        let packed = puzzle.pack(self.state(node));
+        let unpacked = puzzle.unpack(&packed);
         let finding =
             || format!("it packs to {}, which unpacks to {}", text_of(&packed), text_of(&unpacked));
         self.require(report, (Law::Packing, node), unpacked == *self.state(node), &finding)?;
         // Engines go on from the unpacked state, which equality alone does not vouch for.
-        if node < COMPARED_IN_PAIRS && !self.space.nodes[node].is_goal {
-            let (moves, others) = (self.moves_of(self.state(node)), self.moves_of(&unpacked));
-            if moves != others && moves == self.moves_of(self.state(node)) {
-                let finding =
-                    format!("before and after packing, {}", difference::<P>(&moves, &others));
-                return Err(self.subject().fault(Law::Packing, node, finding));
-            }
+        if node < COMPARED_IN_PAIRS
+            && !self.space.nodes[node].is_goal
+            && let Some(difference) = self.difference_of_moves(self.state(node), &unpacked)
+        {
+            let finding = format!("before and after packing, {difference}");
+            return Err(self.subject().fault(Law::Packing, node, finding));
         }
 
-        let Some(ranks) = packing.ranks() else { return Ok(()) };
-        let rank = packing.rank(&packed);
+        let Some(ranks) = puzzle.ranks() else { return Ok(()) };
+        let rank = puzzle.rank(&packed);
         let finding = || format!("its rank is {rank}, but `ranks` is {ranks}");
         self.require(report, (Law::Rank, node), rank < ranks, &finding)?;
-        let (unranked, has_inverse) = (
-            packing.unrank(rank),
-            packing.unrank(packing.rank(&packing.pack(self.state(0)))).is_some(),
-        );
+        let unranked = puzzle.unrank(rank);
+        if node == 0 {
+            self.has_unrank = unranked.is_some();
+        }
         let finding =
             || format!("its rank is {rank}, for which `unrank` gives {}", text_of(&unranked));
         self.require(
             report,
             (Law::Rank, node),
-            unranked == has_inverse.then_some(packed),
+            unranked == self.has_unrank.then_some(packed),
             &finding,
         )?;
         self.nodes_by_rank.insert(rank, node).map_or(Ok(()), |other| {
@@ -200,7 +221,7 @@ impl<P: Puzzle> Survey<'_, P> {
     }
 
     /// Tests `state`, which `edge` gave, against the equal one that is stored, once for each node.
-    fn compare(&mut self, edge: usize, state: &P::State, report: &mut Report) -> Verdict {
+    fn compare(&mut self, edge: usize, state: &BoxedState, report: &mut Report) -> Verdict {
         let (puzzle, node) = (self.trial.puzzle, self.space.edges[edge].to);
         if std::mem::replace(&mut self.is_compared[node], true) {
             return Ok(());
@@ -213,36 +234,27 @@ impl<P: Puzzle> Survey<'_, P> {
         };
         let (stored, is_goal) = (self.state(node), self.space.nodes[node].is_goal);
         let finding = || format!("{}, but only one of the two is a goal", twin());
-        self.require(
-            report,
-            (Law::Equality, node),
-            outlined::is_goal(puzzle, state) == is_goal,
-            &finding,
-        )?;
-        if !is_goal {
-            let (moves, others) = (self.moves_of(stored), self.moves_of(state));
-            if moves != others && moves == self.moves_of(stored) {
-                let finding = format!("{}, but {}", twin(), difference::<P>(&moves, &others));
-                return Err(self.subject().fault(Law::Equality, node, finding));
-            }
+        self.require(report, (Law::Equality, node), puzzle.is_goal(state) == is_goal, &finding)?;
+        if !is_goal && let Some(difference) = self.difference_of_moves(stored, state) {
+            let finding = format!("{}, but {difference}", twin());
+            return Err(self.subject().fault(Law::Equality, node, finding));
         }
-        let packing = puzzle.packing();
-        let (packed, other) = (packing.pack(stored), packing.pack(state));
+        let (packed, other) = (puzzle.pack(stored), puzzle.pack(state));
         let finding = || format!("{}, but their packed forms differ or hash apart", twin());
         let is_alike = packed == other && hash_of(&packed) == hash_of(&other);
         self.require(report, (Law::Packing, node), is_alike, &finding)
     }
 
-    fn check_value(&self, edge: usize, child: &P::State, report: &mut Report) -> Verdict {
+    fn check_value(&self, edge: usize, child: &BoxedState, report: &mut Report) -> Verdict {
         let (puzzle, Edge { from, cost, .. }) = (self.trial.puzzle, &self.space.edges[edge]);
-        if puzzle.objective().is_none() {
+        if !puzzle.has_objective() {
             return Ok(());
         }
-        let (state, action) = (self.state(*from), self.actions[edge]);
-        let charged = charge(puzzle, state, action, child);
+        let (state, action) = (self.state(*from), &self.actions[edge]);
+        let charged = puzzle.charge((state, action, child));
         let finding = || {
             let fault = match charged {
-                INFINITE => value_fault(puzzle, state, action),
+                INFINITE => puzzle.value_fault(state, action),
                 _ => format!("has a `cost` of {cost}, but its value makes that {charged}"),
             };
             format!("{} {fault}", self.subject().spell(&[edge]))
@@ -251,7 +263,7 @@ impl<P: Puzzle> Survey<'_, P> {
         self.require(report, (Law::Objective, *from), holds, &finding)
     }
 
-    fn check_progress(&self, edge: usize, child: &P::State, report: &mut Report) -> Verdict {
+    fn check_progress(&self, edge: usize, child: &BoxedState, report: &mut Report) -> Verdict {
         let (puzzle, from) = (self.trial.puzzle, self.space.edges[edge].from);
         let (before, after) = (puzzle.progress(self.state(from)), puzzle.progress(child));
         if before.or(after).is_none() {
@@ -263,12 +275,11 @@ impl<P: Puzzle> Survey<'_, P> {
     }
 
     /// An undo that is not open is never left out, so only an open one has to restore.
-    fn check_undo(&self, edge: usize, child: &P::State, report: &mut Report) -> Verdict {
+    fn check_undo(&self, edge: usize, child: &BoxedState, report: &mut Report) -> Verdict {
         let (puzzle, from) = (self.trial.puzzle, self.space.edges[edge].from);
-        let is_open =
-            |undo: &P::Action| outlined::actions(puzzle, child).any(|action| action == *undo);
-        let Some(undo) = puzzle.undo(self.actions[edge]).filter(is_open) else { return Ok(()) };
-        let restored = outlined::successor(puzzle, child, undo);
+        let undo = self.undos[edge].as_ref();
+        let Some(undo) = undo.filter(|undo| puzzle.is_open(child, undo)) else { return Ok(()) };
+        let restored = successor(puzzle, child, undo);
         let finding = || {
             let name = self.subject().spell(&[edge]);
             format!("{name} and then its undo, {undo:?}, give {}", text_of(&restored))
@@ -278,17 +289,15 @@ impl<P: Puzzle> Survey<'_, P> {
 }
 
 /// The first way in which two lists of moves differ, as a clause.
-fn difference<P: Puzzle>(moves: &Moves<P>, others: &Moves<P>) -> String {
-    let actions = |moves: &Moves<P>| moves.iter().map(|each| each.0).collect::<Vec<_>>();
+fn difference(moves: &[Move], others: &[Move]) -> String {
+    let actions = |moves: &[Move]| text_of(&Vec::from_iter(moves.iter().map(|it| &it.action)));
     match moves.iter().zip(others).find(|(one, other)| one != other) {
-        Some((one, other)) if one.0 == other.0 && one.1 != other.1 => {
-            format!("{:?} costs {} and {}", one.0, one.1, other.1)
+        Some((one, other)) if one.action == other.action && one.cost != other.cost => {
+            format!("{:?} costs {} and {}", one.action, one.cost, other.cost)
         }
-        Some((one, other)) if one.0 == other.0 => {
-            format!("{:?} gives {} and {}", one.0, text_of(&one.2), text_of(&other.2))
+        Some((one, other)) if one.action == other.action => {
+            format!("{:?} gives {} and {}", one.action, text_of(&one.child), text_of(&other.child))
         }
-        _ => {
-            format!("the moves are {} and {}", text_of(&actions(moves)), text_of(&actions(others)))
-        }
+        _ => format!("the moves are {} and {}", actions(moves), actions(others)),
     }
 }

@@ -34,6 +34,7 @@
 //! ```
 
 mod backward;
+mod boxed;
 mod claims;
 mod detours;
 mod distances;
@@ -58,15 +59,19 @@ mod uniform;
 pub use law::{Counterexample, Law};
 pub use report::{Quality, Report};
 
-pub(crate) use self::{claims::EngineRun, survey::Trial, trial::DEFAULT_STATES};
+pub(crate) use self::{
+    boxed::HeuristicOf, claims::EngineRun, survey::Trial, trial::DEFAULT_STATES,
+};
 #[cfg(feature = "plugin")]
 pub(crate) use self::{
+    boxed::{BoxedHeuristic, BoxedPuzzle},
     law::Verdict,
     trial::{DEFAULT_TIME, guarded},
 };
 use crate::{
     Heuristic, Puzzle, Solver,
     engines::{self, Builtin, EngineVisitor},
+    rules::boxed::BoxedAction,
 };
 
 impl Solver {
@@ -94,7 +99,9 @@ impl Solver {
     ) -> Result<Report, Box<Counterexample>> {
         let mut all = AllEngines { puzzle, heuristic, name, runs: Vec::new() };
         engines::visit_all(&mut all);
+        let heuristic = &HeuristicOf { puzzle, heuristic };
         let heuristics = vec![(name, heuristic as _)];
+        let move_names = &|actions: &[_]| move_names(&BoxedAction::typed_list(actions));
         let trial = Trial { puzzle, heuristics, engines: all.runs, move_names };
         let mut report = Report::default();
         trial.run(self, DEFAULT_STATES, &mut report)?;
@@ -106,13 +113,16 @@ struct AllEngines<'a, P: Puzzle, H> {
     puzzle: &'a P,
     heuristic: &'a H,
     name: &'static str,
-    runs: Vec<EngineRun<'a, P::Action>>,
+    runs: Vec<EngineRun<'a>>,
 }
 
 impl<P: Puzzle, H: Heuristic<P>> EngineVisitor for AllEngines<'_, P, H> {
     fn visit<E: Builtin>(&mut self) {
         let Self { puzzle, heuristic, name, .. } = *self;
-        let solve = Box::new(move |solver: &Solver| solver.solve(puzzle, &E::default(), heuristic));
+        let solve = Box::new(move |solver: &Solver| {
+            let outcome = solver.solve(puzzle, &E::default(), heuristic)?;
+            Ok(outcome.map(|actions| BoxedAction::list(&actions)))
+        });
         self.runs.push(EngineRun { engine: E::KIND, heuristic: name, solve });
     }
 }

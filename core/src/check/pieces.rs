@@ -6,52 +6,42 @@ use rand::RngExt;
 
 use super::{
     Counterexample, Law, Report,
-    backward::predecessors,
     law::Verdict,
     survey::{Survey, cheapest_move, some_of, text_of},
 };
-use crate::{
-    Cost, Piece, Pieces, Puzzle, Symmetry,
-    derived::database::{self, Locations, Pattern},
-    rules::with_pieces,
-};
+use crate::{Cost, Piece, Pieces, derived::database::Pattern, rules::boxed::BoxedState};
 
 /// The place and orientation of some pieces.
 type Placement = Vec<(u8, u8)>;
 
-fn placement<S>(rules: &impl Pieces<S>, state: &S, pieces: &[usize]) -> Placement {
-    let mut at = Locations::new();
-    at.read(rules, state);
-    pieces.iter().map(|&piece| (at.places[piece], at.orientations[piece])).collect()
+fn placement(rules: &dyn Pieces<BoxedState>, state: &BoxedState, pieces: &[usize]) -> Placement {
+    let [mut places, mut orientations] = [[0; Piece::MAX_COUNT]; 2];
+    rules.locate(state, &mut places);
+    rules.orient(state, &mut orientations);
+    pieces.iter().map(|&piece| (places[piece], orientations[piece])).collect()
 }
 
-impl<P: Puzzle> Survey<'_, P> {
+impl Survey<'_> {
     const PATTERNS: usize = 6;
     const MAX_TRIAL_STATES: usize = 1 << 16;
 
     pub(super) fn check_pieces(&self, report: &mut Report) -> Verdict {
-        with_pieces(self.trial.puzzle.pieces(), |rules| {
-            let (all, mut rng) = (rules.list(), self.monitor.rng());
-            Piece::check_list(&all).map_err(|it| Counterexample::new(Law::Pieces, it.into()))?;
-            self.sample().try_for_each(|node| self.check_places(rules, &all, node, report))?;
-            for pattern in 0..Self::PATTERNS {
-                // The first keeps every piece, and the last hardly any.
-                let keeps = |_: &usize| !rng.random_ratio(pattern as u32, Self::PATTERNS as u32);
-                self.check_pattern(
-                    rules,
-                    &all,
-                    &Vec::from_iter((0..all.len()).filter(keeps)),
-                    report,
-                )?;
-            }
-            self.check_interchangeable(rules, &all, report)
-        })
-        .unwrap_or(Ok(()))
+        let Some(rules) = self.trial.puzzle.pieces() else { return Ok(()) };
+        let rules = &*rules;
+        let (all, mut rng) = (rules.list(), self.monitor.rng());
+        Piece::check_list(&all).map_err(|it| Counterexample::new(Law::Pieces, it.into()))?;
+        self.sample().try_for_each(|node| self.check_places(rules, &all, node, report))?;
+        for pattern in 0..Self::PATTERNS {
+            // The first keeps every piece, and the last hardly any.
+            let keeps = |_: &usize| !rng.random_ratio(pattern as u32, Self::PATTERNS as u32);
+            self.check_pattern(rules, &all, &Vec::from_iter((0..all.len()).filter(keeps)), report)?;
+        }
+        self.check_interchangeable(rules, &all, report)
     }
 
     fn check_places(
         &self,
-        rules: &impl Pieces<P::State>,
+        rules: &dyn Pieces<BoxedState>,
         all: &[Piece],
         node: usize,
         report: &mut Report,
@@ -84,13 +74,19 @@ impl<P: Puzzle> Survey<'_, P> {
 
     fn check_pattern(
         &self,
-        rules: &impl Pieces<P::State>,
+        rules: &dyn Pieces<BoxedState>,
         all: &[Piece],
         kept: &[usize],
         report: &mut Report,
     ) -> Verdict {
-        let (puzzle, pattern) = (self.trial.puzzle, Pattern::new(all, kept));
-        let project = |state: &P::State| pattern.project(rules, state.clone());
+        let puzzle = self.trial.puzzle;
+        let (backward, symmetry) = (puzzle.backward(), puzzle.symmetry());
+        let forgotten = Vec::from_iter((0..all.len()).filter(|piece| !kept.contains(piece)));
+        let project = |state: &BoxedState| {
+            let mut part = state.clone();
+            forgotten.iter().for_each(|&piece| rules.forget(&mut part, piece));
+            part
+        };
         let mut first_with = HashMap::new();
         for node in self.sample() {
             let mut require = |holds, finding: &dyn Fn() -> String| {
@@ -113,18 +109,19 @@ impl<P: Puzzle> Survey<'_, P> {
                 let next = project(self.state(edge.to));
                 let is_cheap = |cost: Cost| cost <= edge.cost;
                 let leads_back =
-                    |(before, cost): &(P::State, Cost)| *before == part && is_cheap(*cost);
+                    |(before, cost): &(BoxedState, Cost)| *before == part && is_cheap(*cost);
                 let is_joined = next == part
                     || cheapest_move(puzzle, &part, &next).is_some_and(is_cheap)
-                        && (puzzle.backward().is_none()
-                            || predecessors(puzzle, &next).iter().any(leads_back));
+                        && backward
+                            .as_ref()
+                            .is_none_or(|it| it.predecessors(&next).iter().any(leads_back));
                 require(is_joined, &|| {
                     let (name, part, next) =
                         (self.subject().spell(&[place]), text_of(&part), text_of(&next));
                     format!("no move, forward and backward, joins {part} to {next} as {name} did")
                 })?;
             }
-            let Some(symmetry) = puzzle.symmetry().filter(|_| rules.keep_their_names()) else {
+            let Some(symmetry) = symmetry.as_ref().filter(|_| rules.keep_their_names()) else {
                 continue;
             };
             for view in some_of(symmetry.count(), node) {
@@ -140,7 +137,7 @@ impl<P: Puzzle> Survey<'_, P> {
     /// The promise cannot be asked of one state, so small databases are built with it and without.
     fn check_interchangeable(
         &self,
-        rules: &impl Pieces<P::State>,
+        rules: &dyn Pieces<BoxedState>,
         all: &[Piece],
         report: &mut Report,
     ) -> Verdict {
@@ -151,7 +148,7 @@ impl<P: Puzzle> Survey<'_, P> {
             if pattern.entries.saturating_mul(rules.contexts()) > Self::MAX_TRIAL_STATES {
                 continue;
             }
-            let agree = database::builders_agree(self.trial.puzzle, rules, &pattern, self.monitor);
+            let agree = self.trial.puzzle.builders_agree(&pattern, self.monitor);
             if agree == Ok(false) {
                 let finding =
                     format!("the pieces {group:?} move differently, against `are_interchangeable`");

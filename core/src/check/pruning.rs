@@ -1,6 +1,6 @@
 //! The laws of the rules by which engines leave out states and moves.
 
-use std::{cmp::Reverse, collections::BinaryHeap};
+use std::{cmp::Reverse, collections::BinaryHeap, ops::Range};
 
 use super::{
     Law, Report,
@@ -77,11 +77,19 @@ impl Evidence<'_> {
         })
     }
 
-    /// Whether engines leave out `next` after `last` for the sake of the other order.
-    pub(super) fn is_swapped_out(&self, last: usize, next: usize) -> bool {
-        let is_chosen =
-            |edge: usize| self.space.nodes[self.space.edges[edge].from].forced.is_none();
-        is_chosen(last) && is_chosen(next) && self.subject.is_better_swapped(last, next)
+    /// Visits each of the `next` edges that engines leave out after `last` for the sake of the other
+    /// order.
+    fn for_each_swapped_out(&self, last: usize, next: Range<usize>, visit: &mut dyn FnMut(usize)) {
+        let edge = &self.space.edges[last];
+        if [edge.from, edge.to].iter().all(|&node| self.space.nodes[node].forced.is_none()) {
+            self.subject.for_each_swapped(last, next, visit);
+        }
+    }
+
+    fn is_swapped_out(&self, last: usize, next: usize) -> bool {
+        let mut is_swapped = false;
+        self.for_each_swapped_out(last, next..next + 1, &mut |_| is_swapped = true);
+        is_swapped
     }
 
     pub(super) fn check_swaps(&self, report: &mut Report) -> Verdict {
@@ -98,7 +106,14 @@ impl Evidence<'_> {
 
     /// The edge from `node` with the move of `edge`.
     pub(super) fn same_move_from(&self, node: usize, edge: usize) -> Option<usize> {
-        self.space.edges_from(node).find(|&own| self.subject.is_same_move(own, edge))
+        let edges = self.space.edges_from(node);
+        // Nearby states tend to list their moves alike, so the same place is tried first.
+        let place = edge - self.space.edges_from(self.space.edges[edge].from).start;
+        let likely = edges.end.min(edges.start + place);
+        let mut tried = (likely..edges.end.min(likely + 1))
+            .chain((edges.start..likely).rev())
+            .chain(likely + 1..edges.end);
+        tried.find(|&own| self.subject.is_same_move(own, edge))
     }
 
     /// The pairs of edges that engines leave out for the sake of the other order.
@@ -106,12 +121,17 @@ impl Evidence<'_> {
         let space = self.space;
         let is_searched = |node: usize| !space.is_frontier(node) && !space.nodes[node].is_dead_end;
         let edges = space.edges.iter().enumerate();
-        edges
-            .filter(move |(_, edge)| is_searched(edge.from) && is_searched(edge.to))
-            .flat_map(|(last, edge)| space.edges_from(edge.to).map(move |next| (last, next)))
-            .filter(|&(last, next)| {
-                self.is_swapped_out(last, next) && !self.subject.undoes(last, next)
-            })
+        edges.filter(move |(_, edge)| is_searched(edge.from) && is_searched(edge.to)).flat_map(
+            move |(last, edge)| {
+                let mut pairs = Vec::new();
+                self.for_each_swapped_out(last, space.edges_from(edge.to), &mut |next| {
+                    if !self.subject.undoes(last, next) {
+                        pairs.push((last, next));
+                    }
+                });
+                pairs
+            },
+        )
     }
 
     /// Why playing `next` before `last` is no substitute, if the visited part shows it.

@@ -8,11 +8,7 @@ use super::{
     law::Verdict,
     survey::Survey,
 };
-use crate::{
-    Cost, INFINITE, Puzzle, Resources,
-    rules::{given, potential},
-    store::StateSet,
-};
+use crate::{Cost, INFINITE, store::StateSet};
 
 /// Each state is compared with this many others of its key.
 const MAX_COMPARED: usize = 64;
@@ -20,26 +16,16 @@ const MAX_COMPARED: usize = 64;
 /// A state's node, what it has spent, and its potential.
 type Member = (usize, Vec<i64>, i64);
 
-impl<P: Puzzle> Survey<'_, P> {
+impl Survey<'_> {
     pub(super) fn check_resources(&self, evidence: Evidence, report: &mut Report) -> Verdict {
-        given(self.trial.puzzle.resources(), |it| self.check_keys(it, evidence, report))
-            .unwrap_or(Ok(()))
-    }
-
-    fn check_keys(
-        &self,
-        resources: &impl Resources<P::State>,
-        evidence: Evidence,
-        report: &mut Report,
-    ) -> Verdict {
         let puzzle = self.trial.puzzle;
         let (mut keys, mut groups) = (StateSet::new(self.monitor), HashMap::<_, Vec<_>>::new());
         for node in (0..self.space.nodes.len()).filter(|&it| !self.space.nodes[it].is_dead_end) {
             self.focus.set(Some(node));
             let state = self.state(node);
-            let Ok((key, _)) = keys.insert(resources.key(state)) else { break };
-            let spent = resources.spent(state).as_ref().to_vec();
-            groups.entry(key).or_default().push((node, spent, potential(puzzle, state)));
+            let Some((key, spent)) = puzzle.resources(state) else { return Ok(()) };
+            let Ok((key, _)) = keys.insert(key) else { break };
+            groups.entry(key).or_default().push((node, spent, puzzle.potential(state)));
         }
         (0..keys.len()).try_for_each(|key| evidence.check_rivals(&groups[&key], report))
     }

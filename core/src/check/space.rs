@@ -1,4 +1,4 @@
-//! The visited part of a state space, without its types, so that the laws are compiled once.
+//! The visited part of a state space, as a graph.
 
 use std::ops::Range;
 
@@ -103,7 +103,8 @@ pub(super) trait Subject {
     /// Whether `undo` names `next` as the move that takes back `last`.
     fn undoes(&self, last: usize, next: usize) -> bool;
 
-    fn is_better_swapped(&self, last: usize, next: usize) -> bool;
+    /// Visits each of the `next` edges whose move is better swapped with that of `last`.
+    fn for_each_swapped(&self, last: usize, next: Range<usize>, visit: &mut dyn FnMut(usize));
 
     /// The state's features and what it owes, if the puzzle has dominance.
     fn standing(&self, node: usize) -> Option<(Vec<u64>, Cost)>;

@@ -3,6 +3,7 @@
 use std::{
     cell::Cell,
     collections::{HashMap, VecDeque},
+    ops::Range,
     time::Instant,
 };
 
@@ -10,23 +11,26 @@ use rand::RngExt;
 
 use super::{
     Counterexample, EngineRun, Report,
+    boxed::{BoxedHeuristic, BoxedPuzzle},
     estimates::Estimates,
     space::{Space, Subject},
 };
 pub(super) use crate::wording::text_of;
 use crate::{
-    Cost, Dominance, Heuristic, Lease, Monitor, Puzzle, Stop, rules::outlined, store::StateSet,
+    Cost, Lease, Monitor, Stop,
+    rules::boxed::{BoxedAction, BoxedRules, BoxedState, successor},
+    store::StateSet,
 };
 
-type MoveNames<'a, A> = dyn Fn(&[A]) -> Vec<String> + 'a;
+type MoveNames<'a> = dyn Fn(&[BoxedAction]) -> Vec<String> + 'a;
 
 /// An instance, with all that is tested on it.
-pub(crate) struct Trial<'a, P: Puzzle> {
-    pub(crate) puzzle: &'a P,
-    pub(crate) heuristics: Vec<(&'static str, &'a dyn Heuristic<P>)>,
-    pub(crate) engines: Vec<EngineRun<'a, P::Action>>,
+pub(crate) struct Trial<'a> {
+    pub(crate) puzzle: &'a dyn BoxedPuzzle,
+    pub(crate) heuristics: Vec<(&'static str, &'a dyn BoxedHeuristic)>,
+    pub(crate) engines: Vec<EngineRun<'a>>,
     /// The names of moves that are played from the start.
-    pub(crate) move_names: &'a MoveNames<'a, P::Action>,
+    pub(crate) move_names: &'a MoveNames<'a>,
 }
 
 /// Why a visit ends before the states do.
@@ -54,20 +58,24 @@ pub(super) struct Budget {
     pub(super) deadline: Instant,
 }
 
-/// The visited states of one instance, with their types.
-pub(super) struct Survey<'a, P: Puzzle> {
-    pub(super) trial: &'a Trial<'a, P>,
+/// The visited states of one instance.
+pub(super) struct Survey<'a> {
+    pub(super) trial: &'a Trial<'a>,
     pub(super) monitor: &'a Monitor<'a>,
     pub(super) lease: Lease,
     pub(super) space: Space,
-    pub(super) states: StateSet<'a, P::State>,
+    pub(super) states: StateSet<'a, BoxedState>,
     /// The move of each edge.
-    pub(super) actions: Vec<P::Action>,
+    pub(super) actions: Vec<BoxedAction>,
+    /// The move that undoes each edge's.
+    pub(super) undos: Vec<Option<BoxedAction>>,
     /// One for each heuristic.
     pub(super) estimates: Vec<Estimates>,
     /// For each heuristic, the nodes that wait for a batch, and the batches so far.
     pub(super) batches: Vec<(Vec<usize>, usize)>,
     pub(super) nodes_by_rank: HashMap<usize, usize>,
+    /// Whether the start's rank leads back to a state, as every rank then must.
+    pub(super) has_unrank: bool,
     /// For each node, whether an equal state from another path has been compared with it.
     pub(super) is_compared: Vec<bool>,
     /// The pairs of moves that the laws will have to look at.
@@ -76,13 +84,13 @@ pub(super) struct Survey<'a, P: Puzzle> {
     pub(super) focus: Cell<Option<usize>>,
 }
 
-impl<'a, P: Puzzle> Survey<'a, P> {
+impl<'a> Survey<'a> {
     /// A puzzle with more moves than the root of this has its states cut down, to bound the work.
     const MOVE_PAIRS_PER_STATE: usize = 256;
     const LONGEST_WALK: usize = 500;
     const SAMPLED_MOVES: usize = 4096;
 
-    pub(super) fn new(trial: &'a Trial<'a, P>, monitor: &'a Monitor<'a>) -> Self {
+    pub(super) fn new(trial: &'a Trial<'a>, monitor: &'a Monitor<'a>) -> Self {
         let estimates = trial.heuristics.iter().map(|&(name, heuristic)| Estimates {
             name,
             guarantee: heuristic.guarantee(),
@@ -96,16 +104,18 @@ impl<'a, P: Puzzle> Survey<'a, P> {
             space: Space::default(),
             states: StateSet::new(monitor),
             actions: Vec::new(),
+            undos: Vec::new(),
             estimates: estimates.collect(),
             batches: vec![Default::default(); trial.heuristics.len()],
             nodes_by_rank: HashMap::new(),
+            has_unrank: false,
             is_compared: Vec::new(),
             move_pairs: 0,
             focus: Cell::new(None),
         }
     }
 
-    pub(super) fn state(&self, node: usize) -> &P::State {
+    pub(super) fn state(&self, node: usize) -> &BoxedState {
         self.states.get(node as u32)
     }
 
@@ -156,15 +166,15 @@ impl<'a, P: Puzzle> Survey<'a, P> {
     /// where the distances of a large instance can be known.
     pub(super) fn surround(
         &mut self,
-        solution: &[P::Action],
+        solution: &[BoxedAction],
         budget: Budget,
         report: &mut Report,
     ) -> Result<(), Halt> {
         let mut nodes = vec![0];
-        for &action in solution {
+        for action in solution {
             let node = nodes[nodes.len() - 1];
             self.open(node, budget, report)?;
-            let edge = self.space.edges_from(node).find(|&edge| self.actions[edge] == action);
+            let edge = self.space.edges_from(node).find(|&edge| self.actions[edge] == *action);
             let Some(edge) = edge else { break };
             nodes.push(self.space.edges[edge].to);
         }
@@ -188,12 +198,12 @@ impl<'a, P: Puzzle> Survey<'a, P> {
         Ok(())
     }
 
-    pub(super) fn actions_along(&self, path: &[usize]) -> Vec<P::Action> {
-        path.iter().map(|&edge| self.actions[edge]).collect()
+    pub(super) fn actions_along(&self, path: &[usize]) -> Vec<BoxedAction> {
+        path.iter().map(|&edge| self.actions[edge].clone()).collect()
     }
 }
 
-impl<P: Puzzle> Subject for Survey<'_, P> {
+impl Subject for Survey<'_> {
     fn space(&self) -> &Space {
         &self.space
     }
@@ -211,20 +221,20 @@ impl<P: Puzzle> Subject for Survey<'_, P> {
     }
 
     fn undoes(&self, last: usize, next: usize) -> bool {
-        self.trial.puzzle.undo(self.actions[last]) == Some(self.actions[next])
+        self.undos[last].as_ref() == Some(&self.actions[next])
     }
 
-    fn is_better_swapped(&self, last: usize, next: usize) -> bool {
+    fn for_each_swapped(&self, last: usize, next: Range<usize>, visit: &mut dyn FnMut(usize)) {
         let edge = &self.space.edges[last];
         self.focus.set(Some(edge.to));
-        let (previous, state) = (self.state(edge.from), self.state(edge.to));
-        self.trial.puzzle.is_better_swapped(previous, self.actions[last], state, self.actions[next])
+        let step = (self.state(edge.from), &self.actions[last], self.state(edge.to));
+        let (first, actions) = (next.start, &self.actions[next]);
+        self.trial.puzzle.for_each_swapped(step, actions, &mut |place| visit(first + place));
     }
 
     fn standing(&self, node: usize) -> Option<(Vec<u64>, Cost)> {
         self.focus.set(Some(node));
-        let (dominance, state) = (self.trial.puzzle.dominance()?, self.state(node));
-        Some((dominance.features(state).as_ref().to_vec(), dominance.owed(state)))
+        self.trial.puzzle.standing(self.state(node))
     }
 }
 
@@ -235,8 +245,12 @@ pub(super) fn some_of(count: usize, turn: usize) -> impl Iterator<Item = usize> 
 }
 
 /// The cost of the cheapest move from one state to another.
-pub(super) fn cheapest_move<P: Puzzle>(puzzle: &P, from: &P::State, to: &P::State) -> Option<Cost> {
-    let joining = outlined::actions(puzzle, from)
-        .filter(|&action| outlined::successor(puzzle, from, action) == *to);
-    joining.map(|action| outlined::cost(puzzle, from, action)).min()
+pub(super) fn cheapest_move(
+    puzzle: &dyn BoxedRules,
+    from: &BoxedState,
+    to: &BoxedState,
+) -> Option<Cost> {
+    let actions = puzzle.actions(from);
+    let joining = actions.iter().filter(|action| successor(puzzle, from, action) == *to);
+    joining.map(|action| puzzle.cost(from, action)).min()
 }

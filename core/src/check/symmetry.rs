@@ -6,21 +6,19 @@ use super::{
     survey::{Survey, some_of, text_of},
 };
 use crate::{
-    Puzzle, Symmetry,
-    rules::{given, outlined},
+    Symmetry,
+    rules::boxed::{BoxedState, successor},
 };
 
-impl<P: Puzzle> Survey<'_, P> {
+impl Survey<'_> {
     pub(super) fn check_symmetry(&self, report: &mut Report) -> Verdict {
-        let checked = given(self.trial.puzzle.symmetry(), |symmetry| {
-            self.sample().try_for_each(|node| self.check_images(symmetry, node, report))
-        });
-        checked.unwrap_or(Ok(()))
+        let Some(symmetry) = self.trial.puzzle.symmetry() else { return Ok(()) };
+        self.sample().try_for_each(|node| self.check_images(&*symmetry, node, report))
     }
 
     fn check_images(
         &self,
-        symmetry: &impl Symmetry<P::State>,
+        symmetry: &dyn Symmetry<BoxedState>,
         node: usize,
         report: &mut Report,
     ) -> Verdict {
@@ -36,15 +34,13 @@ impl<P: Puzzle> Survey<'_, P> {
         })?;
         for number in some_of(images.len(), node) {
             let image = &images[number];
-            let moves = |state: &P::State, view: usize| -> Vec<_> {
-                let after =
-                    |action| symmetry.image(&outlined::successor(puzzle, state, action), view);
-                outlined::actions(puzzle, state)
-                    .map(|it| (after(it), outlined::cost(puzzle, state, it)))
-                    .collect()
+            let moves = |state: &BoxedState, view: usize| -> Vec<_> {
+                let actions = puzzle.actions(state);
+                let after = |action| symmetry.image(&successor(puzzle, state, action), view);
+                actions.iter().map(|it| (after(it), puzzle.cost(state, it))).collect()
             };
             let stays = |second| images.contains(&symmetry.image(image, second));
-            let fault = if outlined::is_goal(puzzle, image) != outlined::is_goal(puzzle, state) {
+            let fault = if puzzle.is_goal(image) != puzzle.is_goal(state) {
                 Some("only one of the two is a goal")
             } else if !are_alike(&moves(state, number), &moves(image, 0)) {
                 Some("its moves and costs are not the images of this state's")

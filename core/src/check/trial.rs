@@ -12,7 +12,9 @@ use super::{
     law::Verdict,
     survey::{Budget, Halt, Survey, Trial},
 };
-use crate::{Dominance, INFINITE, Limits, Monitor, Puzzle, Solvability, Solver, State, Stop};
+use crate::{
+    INFINITE, Limits, Monitor, Solvability, Solver, State, Stop, rules::boxed::BoxedAction,
+};
 
 /// Enough for the whole 8-puzzle.
 pub(crate) const DEFAULT_STATES: usize = 200_000;
@@ -35,7 +37,7 @@ pub(crate) fn guarded<T>(test: impl FnOnce() -> Verdict<T>) -> Verdict<T> {
     })
 }
 
-impl<P: Puzzle> Trial<'_, P> {
+impl Trial<'_> {
     /// Tests every law, on up to `states` states unless the solver has a node limit. Gives some
     /// solutions, with the cheapest known one first.
     pub(crate) fn run(
@@ -43,7 +45,7 @@ impl<P: Puzzle> Trial<'_, P> {
         solver: &Solver,
         states: usize,
         report: &mut Report,
-    ) -> Verdict<Vec<Vec<P::Action>>> {
+    ) -> Verdict<Vec<Vec<BoxedAction>>> {
         let unlimited = Solver { limits: Limits::default(), observer: None, ..solver.clone() };
         let monitor = Monitor::new(&unlimited);
         let mut survey = Survey::new(self, &monitor);
@@ -66,19 +68,19 @@ fn stop_of(visit: Result<(), Halt>) -> Verdict<Option<Stop>> {
     }
 }
 
-impl<P: Puzzle> Survey<'_, P> {
+impl Survey<'_> {
     fn conduct(
         &mut self,
         solver: &Solver,
         states: usize,
         report: &mut Report,
-    ) -> Verdict<Vec<Vec<P::Action>>> {
+    ) -> Verdict<Vec<Vec<BoxedAction>>> {
         report.instances += 1;
         if let Some(stop) = stop_of(self.begin(report))? {
             report.stopped_by = Some(stop);
             return Ok(Vec::new());
         }
-        let state_bytes = (size_of::<P::State>() + self.state(0).heap_bytes()).max(1);
+        let state_bytes = self.state(0).heap_bytes().max(1);
         let states = match solver.limits.nodes {
             Some(nodes) => nodes.min(1 << 30) as usize,
             None => states.min(DEFAULT_BYTES / state_bytes),
@@ -141,7 +143,7 @@ impl<P: Puzzle> Survey<'_, P> {
         evidence.check_swaps(report)?;
         self.check_detours(evidence, report)?;
         evidence.check_rules_together(report)?;
-        if puzzle.is_acyclic() && puzzle.dominance().is_some_and(|it| it.keeps_swaps()) {
+        if puzzle.is_acyclic() && puzzle.keeps_swaps() {
             evidence.check_kept_swaps(report)?;
         }
         self.estimates.iter().try_for_each(|estimates| estimates.check(evidence, report))?;
@@ -167,7 +169,7 @@ impl<P: Puzzle> Survey<'_, P> {
     }
 
     /// The cheapest solutions through the start and through states from all over the space.
-    fn solutions(&self, distances: &Distances) -> Vec<Vec<P::Action>> {
+    fn solutions(&self, distances: &Distances) -> Vec<Vec<BoxedAction>> {
         let nodes = 0..self.space.nodes.len();
         let solvable: Vec<_> = nodes.filter(|&node| distances.most[node] != INFINITE).collect();
         let through = |&node: &usize| {

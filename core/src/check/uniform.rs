@@ -5,19 +5,21 @@ use super::{
     law::Verdict,
     survey::{Survey, some_of, text_of},
 };
-use crate::{Puzzle, rules::outlined, store::StateSet};
+use crate::{rules::boxed::successor, store::StateSet};
 
 /// How many sequences are tried for equal effects.
 const SEQUENCES: usize = 2000;
 
-impl<P: Puzzle> Survey<'_, P> {
+impl Survey<'_> {
     pub(super) fn check_uniform(&self, report: &mut Report) -> Verdict {
         let puzzle = self.trial.puzzle;
         let Some(reference) = puzzle.reference_state() else { return Ok(()) };
         let moves_of = |state| {
-            Vec::from_iter(
-                outlined::actions(puzzle, state).map(|it| (it, outlined::cost(puzzle, state, it))),
-            )
+            let priced = |action| {
+                let cost = puzzle.cost(state, &action);
+                (action, cost)
+            };
+            Vec::from_iter(puzzle.actions(state).into_iter().map(priced))
         };
         let moves = moves_of(&reference);
         for node in self.sample() {
@@ -34,10 +36,10 @@ impl<P: Puzzle> Survey<'_, P> {
             (StateSet::new(self.monitor), vec![Vec::new()], Vec::new());
         let Ok(_) = effects.insert(reference.clone()) else { return Ok(()) };
         for tried in 0..SEQUENCES.min(SEQUENCES * moves.len()) {
-            let (place, action) = (tried / moves.len(), moves[tried % moves.len()].0);
+            let (place, action) = (tried / moves.len(), &moves[tried % moves.len()].0);
             let Some(mut word) = words.get(place).cloned() else { break };
             word.push(action);
-            match effects.insert(outlined::successor(puzzle, effects.get(place as u32), action)) {
+            match effects.insert(successor(puzzle, effects.get(place as u32), action)) {
                 Ok((_, true)) => words.push(word),
                 Ok((first, false)) => twins.push([words[first as usize].clone(), word]),
                 Err(_) => break,
@@ -45,9 +47,9 @@ impl<P: Puzzle> Survey<'_, P> {
         }
         for (turn, node) in self.sample().enumerate() {
             let play = |word: &Vec<_>| {
-                word.iter().fold(self.state(node).clone(), |it, &next| {
-                    outlined::successor(puzzle, &it, next)
-                })
+                let mut state = self.state(node).clone();
+                word.iter().for_each(|&action| puzzle.apply(&mut state, action));
+                state
             };
             for [one, other] in some_of(twins.len(), turn).map(|place| &twins[place]) {
                 let finding = || {

@@ -1,7 +1,7 @@
 //! Idle cores, which a search may borrow.
 
 use std::sync::{
-    Arc, Mutex,
+    Arc, Mutex, OnceLock, PoisonError,
     atomic::{AtomicIsize, Ordering::Relaxed},
 };
 
@@ -64,18 +64,30 @@ impl Cores {
         tasks: impl ExactSizeIterator<Item = T> + Send,
         work: impl Fn(T) -> Result<(), Stop> + Sync,
     ) -> Result<(), Stop> {
-        let count = tasks.len();
-        let queue = Mutex::new(Ok(tasks));
-        let lock = || queue.lock().expect("the queue is never left half changed");
-        let next = || lock().as_mut().ok()?.next();
-        self.broadcast(count, &|| {
-            while let Some(task) = next() {
-                if let Err(stop) = work(task) {
-                    *lock() = Err(stop);
+        let (count, queue) = (tasks.len(), Mutex::new(tasks));
+        self.repeat(count, &|| {
+            let task = queue.lock().unwrap_or_else(PoisonError::into_inner).next();
+            task.map(&work)
+        })
+    }
+
+    /// Calls `run_next` on up to `most` cores, until it has no task left or one is stopped.
+    fn repeat(
+        &self,
+        most: usize,
+        run_next: &(dyn Fn() -> Option<Result<(), Stop>> + Sync),
+    ) -> Result<(), Stop> {
+        let first_stop = OnceLock::new();
+        self.broadcast(most, &|| {
+            while first_stop.get().is_none()
+                && let Some(result) = run_next()
+            {
+                if let Err(stop) = result {
+                    first_stop.get_or_init(|| stop);
                 }
             }
         });
-        lock().as_ref().map(|_| ()).map_err(|stop| *stop)
+        first_stop.into_inner().map_or(Ok(()), Err)
     }
 }
 

@@ -107,12 +107,18 @@ impl Lease {
     #[inline]
     pub fn grow(&mut self, bytes: usize) -> Result<(), Stop> {
         if bytes > self.credit {
-            let claim = (bytes - self.credit).max(Self::SMALLEST_CLAIM);
-            self.account.take(claim)?;
-            self.taken += claim;
-            self.credit += claim;
+            self.claim(bytes - self.credit)?;
         }
         self.credit -= bytes;
+        Ok(())
+    }
+
+    #[cold]
+    fn claim(&mut self, missing: usize) -> Result<(), Stop> {
+        let claim = missing.max(Self::SMALLEST_CLAIM);
+        self.account.take(claim)?;
+        self.taken += claim;
+        self.credit += claim;
         Ok(())
     }
 
@@ -146,6 +152,7 @@ impl Lease {
     }
 
     /// A vector of `length` copies of `item`, with the memory claimed first.
+    #[inline(never)]
     pub fn filled<T: Clone>(&mut self, item: T, length: usize) -> Result<Vec<T>, Stop> {
         self.grow(length.saturating_mul(size_of::<T>()))?;
         let mut items = vec![item; length];
@@ -154,18 +161,31 @@ impl Lease {
     }
 
     #[cold]
+    #[inline(never)]
     fn enlarge<T>(&mut self, items: &mut Vec<T>, extra: usize) -> Result<(), Stop> {
-        let capacity = items.capacity();
-        let missing = extra - (capacity - items.len());
+        let room = self.claim_room(items.len(), items.capacity(), extra, size_of::<T>())?;
+        items.try_reserve_exact(room).map_err(|_| Stop::Memory)?;
+        huge_pages::advise(items);
+        Ok(())
+    }
+
+    /// Claims what a vector needs for `extra` more items of this `size`. Gives the room that it is to
+    /// have beyond its `length`.
+    fn claim_room(
+        &mut self,
+        length: usize,
+        capacity: usize,
+        extra: usize,
+        size: usize,
+    ) -> Result<usize, Stop> {
+        let missing = extra - (capacity - length);
         // Unused capacity counts against the limit, so large vectors grow in smaller steps as that
         // comes near. Those steps get fewer huge pages.
         let Pool { limit, used, .. } = &*self.account.pool.0;
-        let is_tight = capacity * size_of::<T>() > 1 << 20 && used.load(Relaxed) > limit / 8;
+        let is_tight = capacity * size > 1 << 20 && used.load(Relaxed) > limit / 8;
         let added = missing.max(if is_tight { capacity / 4 } else { capacity.max(4) });
-        self.grow(added.saturating_mul(size_of::<T>()))?;
-        items.try_reserve_exact(capacity + added - items.len()).map_err(|_| Stop::Memory)?;
-        huge_pages::advise(items);
-        Ok(())
+        self.grow(added.saturating_mul(size))?;
+        Ok(capacity + added - length)
     }
 }
 

@@ -85,7 +85,8 @@ macro_rules! builtin_engines {
         )*
 
         #[cfg(feature = "plugin")]
-        pub(crate) type List = builtin_engines!(@list $($name)*);
+        #[doc(hidden)]
+        pub type List = builtin_engines!(@list $($name)*);
 
         pub(crate) fn visit_all(visitor: &mut impl EngineVisitor) {
             $(visitor.visit::<$name>();)*

@@ -26,16 +26,18 @@ mod catalog;
 
 mod universal;
 
+mod builtin_engines;
 mod registry;
 
 mod check;
 
+pub use builtin_engines::BuiltinEngines;
 pub use draw::{Cell, Draw, Picture};
 pub use erased::{AnyPuzzle, CheckError};
 pub use files::Files;
 pub use notation::Notation;
 pub use reading::{InputError, Reading};
-pub use registry::{BuiltinEngines, EngineSet, FitsAll, Registry};
+pub use registry::{EngineSet, FitsAll, Registry};
 pub use source::Source;
 pub use spec::{Details, HeuristicSpec, PuzzleSpec};
 

@@ -11,16 +11,13 @@ use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::Value;
 
 use super::{
-    EngineSpec, HeuristicSpec, Notation, PuzzleSpec,
+    BuiltinEngines, EngineSpec, HeuristicSpec, Notation, PuzzleSpec,
     catalog::{Catalog, Kind, schema},
     erased::{AnyHeuristicSpec, BuildFn, SearchFn, downcast},
     instance::AnyPuzzleSpec,
     universal::{self, Universal},
 };
-use crate::{Engine, Heuristic, Puzzle, engines};
-
-/// The engines of this crate, as an [`EngineSet`].
-pub type BuiltinEngines = engines::List;
+use crate::{Engine, Heuristic, Puzzle};
 
 /// The puzzles and heuristics that a config can name, each compiled for the engines `E`.
 pub struct Registry<E = BuiltinEngines> {
@@ -52,9 +49,7 @@ impl<E: EngineSet> Registry<E> {
                 parse: |_, keys| S::deserialize(keys).map(AnyPuzzleSpec::new),
                 prepare: AnyPuzzleSpec::open,
             });
-            for kind in universal::kinds(TypeId::of::<S>()) {
-                self.catalog.add_heuristic(kind);
-            }
+            universal::declare(&mut self.catalog, TypeId::of::<S>());
         }
         S::Puzzles::compile::<E>(&mut self.catalog);
         self
@@ -155,7 +150,7 @@ where
         let search: SearchFn<P> = |engine, heuristic, search| {
             downcast::<E>(engine).search(search, downcast::<H>(heuristic))
         };
-        catalog.compiled.add_search::<P, H, E>(search);
+        catalog.compiled.add_search(TypeId::of::<E>(), TypeId::of::<H>(), search);
         Rest::compile::<P, H>(catalog);
     }
 }
@@ -181,7 +176,7 @@ pub trait FitsAll<H> {
 fn compile_one<E: EngineSet, P: Notation + 'static, H: HeuristicSpec<P>>(catalog: &mut Catalog) {
     let build: BuildFn<P> =
         |spec, puzzle, setup| Ok(Box::new(downcast::<H>(spec).build(puzzle, setup)?));
-    catalog.compiled.add_builder::<P, H>(build);
+    catalog.compiled.add_builder(TypeId::of::<H>(), build);
     E::compile::<P, H::Heuristic>(catalog);
 }
 

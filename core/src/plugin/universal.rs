@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 
 use super::{
     HeuristicSpec, Notation, Setup, SetupError,
-    catalog::{Kind, schema},
+    catalog::{Catalog, Kind, schema},
     erased::AnyHeuristicSpec,
     learned::{Learned, Model},
 };
@@ -60,8 +60,8 @@ struct MaxSpec {
     of: Vec<Map<String, Value>>,
 }
 
-/// Their kinds, for the puzzle whose spec is of the type `owner`.
-pub(super) fn kinds(owner: TypeId) -> [Kind<AnyHeuristicSpec>; 4] {
+/// Adds their kinds, for the puzzle whose spec is of the type `owner`.
+pub(super) fn declare(catalog: &mut Catalog, owner: TypeId) {
     fn parse<S: DeserializeOwned>(
         kind: &'static str,
         keys: &Value,
@@ -78,7 +78,7 @@ pub(super) fn kinds(owner: TypeId) -> [Kind<AnyHeuristicSpec>; 4] {
         parse,
         prepare: |_, _| Ok(()),
     };
-    [
+    let kinds = [
         kind("zero", schema::<ZeroSpec> as fn() -> Value, |kind, keys| {
             parse(kind, keys, |ZeroSpec {}| Universal::Nothing)
         }),
@@ -91,5 +91,6 @@ pub(super) fn kinds(owner: TypeId) -> [Kind<AnyHeuristicSpec>; 4] {
         kind("max", schema::<MaxSpec>, |kind, keys| {
             parse(kind, keys, |_: MaxSpec| Universal::Nothing)
         }),
-    ]
+    ];
+    kinds.into_iter().for_each(|kind| catalog.add_heuristic(kind));
 }

@@ -2,6 +2,7 @@
 
 mod absent;
 mod backward;
+pub(crate) mod boxed;
 mod dominance;
 mod first_solution;
 mod heuristic;

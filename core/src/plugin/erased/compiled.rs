@@ -21,7 +21,8 @@ pub(in crate::plugin) type BuildFn<P> =
     fn(&dyn Any, &P, &Setup) -> Result<Box<dyn AnyHeuristic<P>>, SetupError>;
 
 /// Runs an engine with a heuristic.
-pub(in crate::plugin) type SearchFn<P> = fn(&dyn Any, &dyn Any, &Search<P>) -> Result<(), Stop>;
+pub(in crate::plugin) type SearchFn<P> =
+    fn(&dyn Any, &dyn AnyHeuristic<P>, &Search<P>) -> Result<(), Stop>;
 
 /// A function of type `F`, which names the puzzle, for one further type.
 type Key = (TypeId, TypeId);
@@ -40,22 +41,23 @@ pub struct Compiled {
 }
 
 impl Compiled {
-    pub(in crate::plugin) fn add_builder<P: Puzzle + 'static, H: Any>(
+    #[inline(never)]
+    pub(in crate::plugin) fn add_builder<P: Puzzle + 'static>(
         &mut self,
+        spec: TypeId,
         build: BuildFn<P>,
     ) {
-        self.insert(None, key::<BuildFn<P>>(TypeId::of::<H>()), Box::new(build));
+        self.insert(None, key::<BuildFn<P>>(spec), Box::new(build));
     }
 
-    pub(in crate::plugin) fn add_search<P: Puzzle + 'static, H: Any, E: Any>(
+    #[inline(never)]
+    pub(in crate::plugin) fn add_search<P: Puzzle + 'static>(
         &mut self,
+        engine: TypeId,
+        heuristic: TypeId,
         search: SearchFn<P>,
     ) {
-        self.insert(
-            Some(TypeId::of::<E>()),
-            key::<SearchFn<P>>(TypeId::of::<H>()),
-            Box::new(search),
-        );
+        self.insert(Some(engine), key::<SearchFn<P>>(heuristic), Box::new(search));
     }
 
     /// Adds a search of `engine`, or else a builder. Like `get`, it is compiled once.
@@ -84,7 +86,11 @@ impl Compiled {
 
     /// Whether any heuristic is registered for puzzles of type `P`.
     pub(super) fn knows<P: Puzzle + 'static>(&self) -> bool {
-        self.builders.keys().any(|(builder, _)| *builder == TypeId::of::<BuildFn<P>>())
+        self.has_builder(TypeId::of::<BuildFn<P>>())
+    }
+
+    fn has_builder(&self, function: TypeId) -> bool {
+        self.builders.keys().any(|&(builder, _)| builder == function)
     }
 
     pub(super) fn search<P: Puzzle + 'static>(

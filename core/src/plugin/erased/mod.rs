@@ -3,18 +3,23 @@
 // Only the runner sees these, and each is named after the documented item that it erases.
 #![allow(missing_docs)]
 
+mod answers;
+mod boxed;
 mod check;
 mod compiled;
 mod growing;
 mod phases;
 mod puzzle;
 mod solution_value;
+mod space;
 mod strategy;
 
+pub use answers::{Frame, Labelled};
 pub(super) use check::Solution;
 pub use check::{CheckError, Contenders};
 pub use compiled::Compiled;
 pub(super) use compiled::{BuildFn, SearchFn, downcast};
-pub use puzzle::{Analysed, Answer, AnyPuzzle, ErasedPuzzle, Frame, Labelled, LabelledGraph};
+pub use puzzle::{Analysed, Answer, AnyPuzzle, ErasedPuzzle};
 pub use solution_value::SolutionValue;
+pub use space::LabelledGraph;
 pub use strategy::{AnyHeuristicSpec, PhaseSpec, SolveError, Strategy};

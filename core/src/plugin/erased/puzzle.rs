@@ -1,21 +1,20 @@
-//! A puzzle of any type, and what the runner's commands do with it.
+//! A puzzle of any type, and the little of each command that is compiled for it.
 
 use std::sync::Arc;
 
-use rand::seq::IteratorRandom;
-
 use super::{
     SolutionValue,
-    check::{CheckError, Contenders, Solution, check},
-    strategy::{SolveError, Strategy},
+    boxed::BoxedNotation,
+    check::{Built, build},
+    compiled::Compiled,
+    strategy::{AnyHeuristicSpec, SolveError, Strategy},
 };
 use crate::{
-    Backward, Cost, Exploration, Objective, Outcome, Puzzle, Rng, SearchError, Solver, Stop,
+    Cost, Exploration, Monitor, Outcome, Puzzle, SearchError, Solver,
     analysis::{Analysis, Count, Hardest, Questions},
-    check::Report,
-    control::replay,
+    explore::{OnEdge, OnLayer, Walk, walk},
     plugin::{Draw, Notation, Picture, Setup},
-    rules::{Valuation, outlined},
+    rules::boxed::{BoxedAction, BoxedState},
 };
 
 /// An outcome in the puzzle's notation.
@@ -35,27 +34,16 @@ pub struct Analysed {
     pub first_moves: Vec<(String, Option<(Cost, SolutionValue)>)>,
 }
 
-/// One state of a solution.
-pub enum Frame {
-    Drawn(Picture),
-    /// The `Debug` form, for a puzzle that does not draw.
-    Printed(String),
-}
-
-/// A whole state space as text. State 0 is the start.
-pub struct LabelledGraph {
-    /// Each state's `Debug` form, and whether it is a goal.
-    pub states: Vec<(String, bool)>,
-    /// The two states of each move, and its name.
-    pub moves: Vec<(u32, u32, String)>,
-}
-
-/// States for training.
-#[derive(Default)]
-pub struct Labelled {
-    /// A row for each state, as `Notation::write_numbers` gives it.
-    pub rows: Vec<i32>,
-    pub labels: Vec<f64>,
+impl Analysed {
+    fn add_first_move(
+        &mut self,
+        puzzle: &dyn ErasedPuzzle,
+        action: BoxedAction,
+        cost: Option<Cost>,
+    ) {
+        let name = puzzle.rules().move_names(&[action]).join(" ");
+        self.first_moves.push((name, cost.map(|cost| (cost, puzzle.solution_value(cost)))));
+    }
 }
 
 /// The rules for one instance of a puzzle of any type.
@@ -88,10 +76,9 @@ impl AnyPuzzle {
     }
 }
 
-/// Gets a move's name and the state after it, and says whether to go on.
-type Visit<'a> = dyn FnMut(Option<String>, Frame) -> bool + 'a;
-
-pub trait ErasedPuzzle: Send + Sync {
+/// The methods that need the puzzle's type. All others work on boxed states, and are compiled once.
+#[expect(private_bounds)]
+pub trait ErasedPuzzle: Parts + Send + Sync {
     fn solve(&self, strategy: Strategy, setup: &Setup) -> Result<Answer, SolveError>;
 
     fn analyse(
@@ -101,46 +88,30 @@ pub trait ErasedPuzzle: Send + Sync {
         questions: Questions,
     ) -> Result<Analysed, SolveError>;
 
-    /// Each state as an input or, if the puzzle writes none, in its `Debug` form.
-    fn hardest(&self, solver: &Solver) -> Result<Hardest<Result<String, String>>, SearchError>;
-
-    /// The input for an instance that starts after so many random moves from the start, or from the
-    /// first goal of a puzzle that lists them.
-    fn scrambled(&self, is_from_goal: bool, moves: u64, rng: &mut Rng) -> Option<String>;
-
-    /// What a solution of this cost is worth.
-    fn solution_value(&self, cost: Cost) -> SolutionValue;
-
-    /// The cost and the worth of the answer in `line`, or why it is no solution.
-    fn verify(&self, line: &str) -> Result<(Cost, SolutionValue), String>;
-
-    /// Whether `line` reads as moves, be they a solution or not.
-    fn can_read(&self, line: &str) -> bool;
-
-    /// Shows `visit` the start, and then each move of the answer in `line` with its state.
-    fn frames(&self, line: Option<&str>, visit: &mut Visit) -> Result<(), String>;
-
-    /// The one picture of the answer in `line`, if the puzzle draws such.
-    fn overview(&self, line: &str) -> Option<Picture>;
-
     /// `watch` is told the size of each layer as soon as that is whole.
     fn explore(&self, solver: &Solver, watch: &mut dyn FnMut(u64)) -> Exploration;
+}
 
-    fn graph(&self, solver: &Solver) -> Result<LabelledGraph, Stop>;
+/// What the commands that are compiled once ask of a puzzle.
+pub(super) trait Parts {
+    fn rules(&self) -> &dyn BoxedNotation;
 
-    /// The states of the layers that were completed, each with its depth.
-    fn states_by_depth(&self, solver: &Solver) -> (Exploration, Labelled);
+    /// The picture of a state, given the move that led to it, if the puzzle draws.
+    fn draw(&self, state: &BoxedState, last: Option<&BoxedAction>) -> Option<Picture>;
 
-    /// The states of the answer in `line`, each with what the rest of that answer adds.
-    fn states_along(&self, line: &str) -> Result<Labelled, String>;
+    fn draw_solution(&self, actions: &[BoxedAction]) -> Option<Picture>;
 
-    /// Gives the cheapest solution that it met.
-    fn check(
-        &self,
-        contenders: &Contenders,
-        states: usize,
-        report: &mut Report,
-    ) -> Result<Option<Solution>, CheckError>;
+    fn walk<'a>(
+        &'a self,
+        monitor: &'a Monitor,
+        on_layer: &mut OnLayer,
+        on_edge: Option<&mut OnEdge>,
+    ) -> Walk<'a>;
+
+    fn hardest_states(&self, solver: &Solver) -> Result<Hardest<BoxedState>, SearchError>;
+
+    /// A heuristic that is to be checked.
+    fn contender(&self, spec: &AnyHeuristicSpec, compiled: &Compiled, setup: &Setup) -> Built<'_>;
 }
 
 /// Draws a state, given the move that led to it.
@@ -154,6 +125,7 @@ struct Typed<P: Puzzle> {
 }
 
 impl<P: Notation> Typed<P> {
+    #[inline(never)]
     fn answer(&self, outcome: Outcome<P::Action>) -> Answer {
         let line = outcome.actions.as_ref().map(|actions| self.puzzle.write_answer(actions));
         Answer { outcome: outcome.map(|actions| self.puzzle.move_names(&actions)), line }
@@ -174,127 +146,53 @@ impl<P: Notation + 'static> ErasedPuzzle for Typed<P> {
         let puzzle = &*self.puzzle;
         let Analysis { outcome, count, listed, first_moves } =
             strategy.analyse(&self.puzzle, setup, questions)?;
-        let first_moves = first_moves.into_iter().map(|first| {
-            let name = puzzle.move_names(&[first.action]).join(" ");
-            (name, first.cost.map(|cost| (cost, self.solution_value(cost))))
-        });
-        let listed = listed.iter().map(|actions| puzzle.write_answer(actions)).collect();
-        Ok(Analysed {
+        let mut analysed = Analysed {
             answer: self.answer(outcome),
             count,
-            listed,
-            first_moves: first_moves.collect(),
-        })
-    }
-
-    fn hardest(&self, solver: &Solver) -> Result<Hardest<Result<String, String>>, SearchError> {
-        let hardest = solver.hardest(&*self.puzzle)?;
-        let text = |state| self.puzzle.write_start(state).ok_or_else(|| format!("{state:?}"));
-        Ok(hardest.with_states(hardest.states.iter().map(text).collect()))
-    }
-
-    fn scrambled(&self, is_from_goal: bool, moves: u64, rng: &mut Rng) -> Option<String> {
-        let (puzzle, mut undo) = (&*self.puzzle, None);
-        let mut state =
-            if is_from_goal { puzzle.backward()?.goals().next()? } else { puzzle.start() };
-        for _ in 0..moves {
-            let onward =
-                outlined::legal_actions(puzzle, &state).filter(|&action| Some(action) != undo);
-            let Some(action) = onward.choose_stable(rng) else { break };
-            outlined::apply(puzzle, &mut state, action);
-            undo = puzzle.undo(action);
-        }
-        puzzle.write_start(&state)
-    }
-
-    fn solution_value(&self, cost: Cost) -> SolutionValue {
-        let valuation = Valuation::of(&*self.puzzle, &self.puzzle.start());
-        SolutionValue::new(cost, valuation.value(cost), valuation.maximises())
-    }
-
-    fn verify(&self, line: &str) -> Result<(Cost, SolutionValue), String> {
-        let (puzzle, actions) = (&*self.puzzle, self.puzzle.read_answer(line)?);
-        let cost = replay(puzzle, &actions, |state, action| puzzle.allows(state, action))
-            .map_err(|fault| fault.to_string())?;
-        let valuation = Valuation::of(puzzle, &puzzle.start());
-        let value = valuation.total(puzzle, &actions)?.map(|total| total.value());
-        Ok((cost, SolutionValue::new(cost, value, valuation.maximises())))
-    }
-
-    fn can_read(&self, line: &str) -> bool {
-        self.puzzle.read_answer(line).is_ok()
-    }
-
-    fn frames(&self, line: Option<&str>, visit: &mut Visit) -> Result<(), String> {
-        let puzzle = &*self.puzzle;
-        let frame = |state: &P::State, last| match self.draw {
-            Some(draw) => Frame::Drawn(draw(puzzle, state, last)),
-            None => Frame::Printed(format!("{state:?}")),
+            listed: Vec::new(),
+            first_moves: Vec::new(),
         };
-        let actions = line.map_or(Ok(Vec::new()), |line| puzzle.read_answer(line))?;
-        let mut steps = actions.iter().zip(puzzle.move_names(&actions));
-        let (mut state, mut name, mut last) = (puzzle.start(), None, None);
-        while visit(name.take(), frame(&state, last))
-            && let Some((&action, next_name)) = steps.next()
-        {
-            outlined::apply(puzzle, &mut state, action);
-            (name, last) = (Some(next_name), Some(action));
+        for actions in &listed {
+            analysed.listed.push(puzzle.write_answer(actions));
         }
-        Ok(())
-    }
-
-    fn overview(&self, line: &str) -> Option<Picture> {
-        (self.draw_solution)(&*self.puzzle, &self.puzzle.read_answer(line).ok()?)
+        for first in &first_moves {
+            analysed.add_first_move(self, BoxedAction::new(first.action), first.cost);
+        }
+        Ok(analysed)
     }
 
     fn explore(&self, solver: &Solver, watch: &mut dyn FnMut(u64)) -> Exploration {
         solver.explore_watched(&*self.puzzle, watch)
     }
+}
 
-    fn graph(&self, solver: &Solver) -> Result<LabelledGraph, Stop> {
-        let puzzle = &*self.puzzle;
-        let (states, moves) = solver.states_and_moves(puzzle)?;
-        let label = |state| (format!("{state:?}"), outlined::is_goal(puzzle, state));
-        let name =
-            |(from, to, action)| (from, to, puzzle.move_name(&states[from as usize], action));
-        Ok(LabelledGraph {
-            states: states.iter().map(label).collect(),
-            moves: moves.into_iter().map(name).collect(),
-        })
+impl<P: Notation + 'static> Parts for Typed<P> {
+    fn rules(&self) -> &dyn BoxedNotation {
+        &*self.puzzle
     }
 
-    fn states_by_depth(&self, solver: &Solver) -> (Exploration, Labelled) {
-        let mut labelled = Labelled::default();
-        let exploration = solver.explore_states(&*self.puzzle, &mut |state, depth| {
-            self.puzzle.write_numbers(state, &mut labelled.rows);
-            labelled.labels.push(depth as f64);
-        });
-        (exploration, labelled)
+    fn draw(&self, state: &BoxedState, last: Option<&BoxedAction>) -> Option<Picture> {
+        Some(self.draw?(&*self.puzzle, state.typed(), last.map(BoxedAction::typed)))
     }
 
-    fn states_along(&self, line: &str) -> Result<Labelled, String> {
-        let (puzzle, mut labelled) = (&*self.puzzle, Labelled::default());
-        let mut state = puzzle.start();
-        for action in puzzle.read_answer(line)? {
-            puzzle.write_numbers(&state, &mut labelled.rows);
-            let value = puzzle.objective().map(|it| it.value(&state, action));
-            labelled.labels.push(value.unwrap_or(outlined::cost(puzzle, &state, action) as f64));
-            outlined::apply(puzzle, &mut state, action);
-        }
-        puzzle.write_numbers(&state, &mut labelled.rows);
-        labelled.labels.push(puzzle.objective().map_or(0.0, |it| it.bonus(&state)));
-        for step in (1..labelled.labels.len()).rev() {
-            labelled.labels[step - 1] += labelled.labels[step];
-        }
-        Ok(labelled)
+    fn draw_solution(&self, actions: &[BoxedAction]) -> Option<Picture> {
+        (self.draw_solution)(&*self.puzzle, &BoxedAction::typed_list(actions))
     }
 
-    fn check(
-        &self,
-        contenders: &Contenders,
-        states: usize,
-        report: &mut Report,
-    ) -> Result<Option<Solution>, CheckError> {
-        check(&*self.puzzle, contenders, states, report)
+    fn walk<'a>(
+        &'a self,
+        monitor: &'a Monitor,
+        on_layer: &mut OnLayer,
+        on_edge: Option<&mut OnEdge>,
+    ) -> Walk<'a> {
+        walk(&*self.puzzle, monitor, on_layer, on_edge)
+    }
+
+    fn hardest_states(&self, solver: &Solver) -> Result<Hardest<BoxedState>, SearchError> {
+        solver.hardest_boxed(&*self.puzzle)
+    }
+
+    fn contender(&self, spec: &AnyHeuristicSpec, compiled: &Compiled, setup: &Setup) -> Built<'_> {
+        build(&*self.puzzle, spec, compiled, setup)
     }
 }

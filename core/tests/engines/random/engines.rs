@@ -7,7 +7,8 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use statewalk_core::{
     Engine, Outcome, Phase, Rng, SearchError, Solver,
-    plugin::{BuiltinEngines, EngineSpec},
+    engines::List,
+    plugin::EngineSpec,
     rand::{RngExt, seq::IndexedRandom},
 };
 
@@ -27,7 +28,7 @@ pub struct Choice {
 }
 
 /// Each engine, with the schemas of its keys in place of them.
-static SCHEMAS: LazyLock<Vec<Choice>> = LazyLock::new(BuiltinEngines::schemas);
+static SCHEMAS: LazyLock<Vec<Choice>> = LazyLock::new(List::schemas);
 
 impl Choice {
     pub fn all(rng: &mut Rng) -> Vec<Self> {

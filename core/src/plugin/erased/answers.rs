@@ -1,0 +1,105 @@
+//! What the runner's commands do with a puzzle's moves: read, verify, show and scramble.
+
+use rand::seq::IteratorRandom;
+
+use super::{ErasedPuzzle, SolutionValue};
+use crate::{Cost, Rng, plugin::Picture};
+
+/// One state of a solution.
+pub enum Frame {
+    Drawn(Picture),
+    /// The `Debug` form, for a puzzle that does not draw.
+    Printed(String),
+}
+
+/// States for training.
+#[derive(Default)]
+pub struct Labelled {
+    /// A row for each state, as `Notation::write_numbers` gives it.
+    pub rows: Vec<i32>,
+    pub labels: Vec<f64>,
+}
+
+/// Gets a move's name and the state after it, and says whether to go on.
+type Visit<'a> = dyn FnMut(Option<String>, Frame) -> bool + 'a;
+
+impl dyn ErasedPuzzle + '_ {
+    /// The input for an instance that starts after so many random moves from the start, or from the
+    /// first goal of a puzzle that lists them.
+    pub fn scrambled(&self, is_from_goal: bool, moves: u64, rng: &mut Rng) -> Option<String> {
+        let (puzzle, mut undo) = (self.rules(), None);
+        let mut state =
+            if is_from_goal { puzzle.backward()?.goals(1).pop()? } else { puzzle.start() };
+        for _ in 0..moves {
+            let legal = puzzle.legal_actions(&state).into_iter();
+            let onward = legal.filter(|action| Some(action) != undo.as_ref());
+            let Some(action) = onward.choose_stable(rng) else { break };
+            puzzle.apply(&mut state, &action);
+            undo = puzzle.undo(&action);
+        }
+        puzzle.write_start(&state)
+    }
+
+    /// What a solution of this cost is worth.
+    pub fn solution_value(&self, cost: Cost) -> SolutionValue {
+        let valuation = self.rules().valuation(&self.rules().start());
+        SolutionValue::new(cost, valuation.value(cost), valuation.maximises())
+    }
+
+    /// The cost and the worth of the answer in `line`, or why it is no solution.
+    pub fn verify(&self, line: &str) -> Result<(Cost, SolutionValue), String> {
+        let puzzle = self.rules();
+        let actions = puzzle.read_answer(line)?;
+        let cost = puzzle.replay(&actions, true).map_err(|fault| fault.to_string())?;
+        let valuation = puzzle.valuation(&puzzle.start());
+        let value = puzzle.total(valuation, &actions)?.map(|total| total.value());
+        Ok((cost, SolutionValue::new(cost, value, valuation.maximises())))
+    }
+
+    /// Whether `line` reads as moves, be they a solution or not.
+    pub fn can_read(&self, line: &str) -> bool {
+        self.rules().read_answer(line).is_ok()
+    }
+
+    /// Shows `visit` the start, and then each move of the answer in `line` with its state.
+    pub fn frames(&self, line: Option<&str>, visit: &mut Visit) -> Result<(), String> {
+        let puzzle = self.rules();
+        let frame = |state: &_, last| match self.draw(state, last) {
+            Some(picture) => Frame::Drawn(picture),
+            None => Frame::Printed(format!("{state:?}")),
+        };
+        let actions = line.map_or(Ok(Vec::new()), |line| puzzle.read_answer(line))?;
+        let mut steps = actions.iter().zip(puzzle.move_names(&actions));
+        let (mut state, mut name, mut last) = (puzzle.start(), None, None);
+        while visit(name.take(), frame(&state, last))
+            && let Some((action, next_name)) = steps.next()
+        {
+            puzzle.apply(&mut state, action);
+            (name, last) = (Some(next_name), Some(action));
+        }
+        Ok(())
+    }
+
+    /// The one picture of the answer in `line`, if the puzzle draws such.
+    pub fn overview(&self, line: &str) -> Option<Picture> {
+        self.draw_solution(&self.rules().read_answer(line).ok()?)
+    }
+
+    /// The states of the answer in `line`, each with what the rest of that answer adds.
+    pub fn states_along(&self, line: &str) -> Result<Labelled, String> {
+        let (puzzle, mut labelled) = (self.rules(), Labelled::default());
+        let mut state = puzzle.start();
+        for action in &puzzle.read_answer(line)? {
+            puzzle.write_numbers(&state, &mut labelled.rows);
+            let value = puzzle.value(&state, action);
+            labelled.labels.push(value.unwrap_or(puzzle.cost(&state, action) as f64));
+            puzzle.apply(&mut state, action);
+        }
+        puzzle.write_numbers(&state, &mut labelled.rows);
+        labelled.labels.push(puzzle.bonus(&state).unwrap_or(0.0));
+        for step in (1..labelled.labels.len()).rev() {
+            labelled.labels[step - 1] += labelled.labels[step];
+        }
+        Ok(labelled)
+    }
+}
