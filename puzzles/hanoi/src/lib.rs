@@ -11,6 +11,7 @@
 //! ```
 
 mod capabilities;
+mod first_solution;
 mod notation;
 mod read;
 mod rules;

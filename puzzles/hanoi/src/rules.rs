@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use statewalk_core::{Backward, Packing, Pieces, Puzzle, Solvability, State, Symmetry};
+use statewalk_core::{
+    Backward, FirstSolution, Packing, Pieces, Puzzle, Solvability, State, Symmetry,
+};
 
 use crate::{MAX_DISCS, MAX_PEGS};
 
@@ -129,6 +131,10 @@ impl Puzzle for Hanoi {
     }
 
     fn pieces(&self) -> Option<&impl Pieces<Towers>> {
+        Some(self)
+    }
+
+    fn first_solution(&self) -> Option<&impl FirstSolution<Towers, Move>> {
         Some(self)
     }
 

@@ -6,6 +6,7 @@
 mod algebra;
 mod bits;
 mod board;
+mod first_solution;
 mod game_id;
 mod presses;
 mod read;

@@ -98,6 +98,17 @@ impl Presses {
         )
     }
 
+    /// The cells of the shortest solution that is tried. It needs a single block.
+    pub(crate) fn shortest(&self, lit: Bits) -> Option<Bits> {
+        let mut shortest = (u32::MAX, Bits::default());
+        self.blocks[0].each_solution(self.system.solve(lit)?, self.words, |&cells, count| {
+            if count < shortest.0 {
+                shortest = (count, cells);
+            }
+        });
+        Some(shortest.1)
+    }
+
     /// The exact estimate after pressing `cell` in `lit`, whose own is `shortest`. The child's
     /// solutions are those of the parent with `cell` taken out, or else put in.
     fn count_after(&self, lit: Bits, shortest: Cost, cell: usize) -> Option<Cost> {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use statewalk_core::{
-    Packing, Puzzle, Solvability,
+    FirstSolution, Packing, Puzzle, Solvability,
     plugin::{Cell, Draw, Notation, Picture},
 };
 
@@ -89,6 +89,10 @@ impl<const WORDS: usize> Puzzle for LightsOut<WORDS> {
 
     fn solvability(&self) -> Solvability {
         if self.goals.is_empty() { Solvability::Unsolvable } else { Solvability::Solvable }
+    }
+
+    fn first_solution(&self) -> Option<&impl FirstSolution<Self::State, u16>> {
+        Some(self)
     }
 
     fn packing(&self) -> impl Packing<Self::State> {

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use statewalk_core::{
     Heuristic, INFINITE, Puzzle, Rng, Solvability, Solver, Status,
-    engines::{AStar, IdaStar},
+    engines::{AStar, FirstSolution, IdaStar},
     plugin::PuzzleSpec,
     rand::{RngExt, SeedableRng},
 };
@@ -82,5 +82,22 @@ fn engines_go_straight_to_the_optimum_on_large_boards() {
         for outcome in [by_a_star, by_ida_star] {
             assert_eq!((outcome.status, outcome.cost), (Status::Optimal, Some(outcome.expanded)));
         }
+    }
+}
+
+#[test]
+fn the_first_solution_is_the_shortest_that_the_algebra_knows() {
+    let rng = &mut Rng::seed_from_u64(4);
+    let cases = [
+        json!({"width": 5}),
+        json!({"width": 9}),
+        json!({"width": 10, "wrap": true}),
+        json!({"width": 14, "toggle": "king"}),
+    ];
+    for keys in cases {
+        let puzzle = random::<16>(keys, rng);
+        let known = Presses::known_solution(&puzzle);
+        let outcome = Solver::new().solve(&puzzle, &FirstSolution::default(), &known).unwrap();
+        assert_eq!(outcome.cost, Some(known.estimate(&puzzle, &puzzle.start())));
     }
 }

@@ -10,6 +10,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod first_solution;
 mod gap;
 mod read;
 mod rules;

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use statewalk_core::{
-    Backward, Packing, Piece, Pieces, Puzzle, Solvability, State, permutations,
+    Backward, FirstSolution, Packing, Piece, Pieces, Puzzle, Solvability, State, permutations,
     plugin::{Cell, Draw, Notation, Picture},
 };
 
@@ -111,6 +111,10 @@ impl Puzzle for Pancakes {
     }
 
     fn backward(&self) -> Option<&impl Backward<Stack>> {
+        Some(self)
+    }
+
+    fn first_solution(&self) -> Option<&impl FirstSolution<Stack, u8>> {
         Some(self)
     }
 

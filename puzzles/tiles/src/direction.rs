@@ -13,6 +13,16 @@ pub enum Direction {
 impl Direction {
     pub(crate) const ALL: [Self; 4] = [Self::Up, Self::Left, Self::Right, Self::Down];
     pub(crate) const LETTERS: [char; 4] = ['U', 'L', 'R', 'D'];
+
+    #[inline(always)]
+    pub(crate) fn opposite(self) -> Self {
+        match self {
+            Self::Up => Self::Down,
+            Self::Left => Self::Right,
+            Self::Right => Self::Left,
+            Self::Down => Self::Up,
+        }
+    }
 }
 
 /// A set of directions, one a bit.

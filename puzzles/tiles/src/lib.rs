@@ -17,6 +17,7 @@ mod capabilities;
 mod cells;
 mod direction;
 mod distance;
+mod first_solution;
 mod goals;
 mod lines;
 mod patterns;

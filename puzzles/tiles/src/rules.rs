@@ -3,7 +3,8 @@
 use std::fmt;
 
 use statewalk_core::{
-    Backward, Packing, Pieces, Puzzle, Solvability, State, Symmetry, permutations,
+    Backward, FirstSolution, GaveUp, MoveList, Packing, Pieces, Puzzle, Solvability, State,
+    Symmetry, permutations,
     plugin::{Cell, Draw, Notation, Picture},
 };
 
@@ -11,6 +12,7 @@ use crate::{
     Board, Cells, Direction, MAX_CELLS,
     capabilities::Mirror,
     direction::Directions,
+    first_solution,
     spec::{Instance, Origin, text},
 };
 
@@ -142,12 +144,7 @@ impl<C: Cells> Puzzle for Tiles<C> {
 
     #[inline(always)]
     fn undo(&self, direction: Direction) -> Option<Direction> {
-        Some(match direction {
-            Direction::Up => Direction::Down,
-            Direction::Left => Direction::Right,
-            Direction::Right => Direction::Left,
-            Direction::Down => Direction::Up,
-        })
+        Some(direction.opposite())
     }
 
     fn solvability(&self) -> Solvability {
@@ -168,6 +165,22 @@ impl<C: Cells> Puzzle for Tiles<C> {
 
     fn symmetry(&self) -> Option<&impl Symmetry<Position<C>>> {
         Some(self)
+    }
+
+    fn first_solution(&self) -> Option<&impl FirstSolution<Position<C>, Direction>> {
+        Some(self)
+    }
+}
+
+impl<C: Cells> FirstSolution<Position<C>, Direction> for Tiles<C> {
+    fn solve_from(
+        &self,
+        position: &Position<C>,
+        moves: &mut dyn MoveList<Direction>,
+    ) -> Result<(), GaveUp> {
+        let tiles = (0..self.goal.shape.cells()).map(|cell| position.tile(cell)).collect();
+        let start = Board::new(self.goal.width(), tiles).map_err(|_| GaveUp)?;
+        first_solution::solve(&start, &self.goal, moves)
     }
 }
 

@@ -5,7 +5,7 @@ mod estimate;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use statewalk_core::{
-    Backward, Cost, Objective, Packing, Puzzle, Solvability, estimate_of_value,
+    Backward, Cost, FirstSolution, Objective, Packing, Puzzle, Solvability, estimate_of_value,
     plugin::{Draw, Notation, Picture},
 };
 
@@ -125,6 +125,10 @@ impl<C: Cells> Puzzle for Weighted<C> {
 
     fn backward(&self) -> Option<&impl Backward<Position<C>>> {
         Some(self)
+    }
+
+    fn first_solution(&self) -> Option<&impl FirstSolution<Position<C>, Direction>> {
+        Some(&self.tiles)
     }
 }
 

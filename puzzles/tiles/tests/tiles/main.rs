@@ -1,6 +1,7 @@
 //! The rules and heuristics against plain searches.
 
 mod databases;
+mod first_solution;
 
 use statewalk_core::{
     Heuristic, Puzzle, Rng, Solvability, Solver, Status, Zero,
@@ -10,7 +11,7 @@ use statewalk_core::{
 use statewalk_tiles::{Board, Cells, LinearConflict, Manhattan, Tiles};
 
 fn shuffled(width: usize, height: usize, rng: &mut Rng) -> Board {
-    let mut tiles: Vec<u8> = (0..(width * height) as u8).collect();
+    let mut tiles: Vec<u8> = (0..width * height).map(|tile| tile as u8).collect();
     tiles.shuffle(rng);
     Board::new(width, tiles).unwrap()
 }
