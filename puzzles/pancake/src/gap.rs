@@ -25,7 +25,12 @@ impl Gap {
     /// Whether there is a gap between the top `count` pancakes and the rest.
     #[inline(always)]
     fn below(&self, stack: &Stack, count: usize) -> Cost {
-        let (upper, lower) = (stack.at(count - 1), stack.at(count));
+        self.between(stack.at(count - 1), stack.at(count))
+    }
+
+    /// Whether there is a gap if `upper` lies on `lower`.
+    #[inline(always)]
+    fn between(&self, upper: u8, lower: u8) -> Cost {
         let place = |it: u8| self.places.as_ref().map_or(it, |places| places.at(it.into()));
         Cost::from(upper.min(lower) >= self.ignore && place(upper).abs_diff(place(lower)) != 1)
     }
@@ -52,9 +57,58 @@ impl Heuristic<Pancakes> for Gap {
         estimate + self.below(child, count.into()) - self.below(parent, count.into())
     }
 
+    /// The flips that close a gap. A flip lays the top pancake on the first that stays.
+    fn estimate_with_preferred(
+        &self,
+        puzzle: &Pancakes,
+        stack: &Stack,
+        preferred: &mut Vec<u8>,
+    ) -> Cost {
+        for count in 2..=puzzle.size {
+            if self.between(stack.at(0), stack.at(count)) < self.below(stack, count) {
+                preferred.push(count as u8);
+            }
+        }
+        self.estimate(puzzle, stack)
+    }
+
     fn toward_start(&self, puzzle: &Pancakes) -> Option<Box<dyn Heuristic<Pancakes>>> {
         let mut places = puzzle.start.clone();
         (0..).zip(puzzle.start.0).for_each(|(place, it)| places.0[usize::from(it)] = place);
         Some(Box::new(Self { places: Some(places), ..*self }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use statewalk_core::{
+        Puzzle, Rng,
+        rand::{SeedableRng, seq::SliceRandom},
+    };
+
+    use super::*;
+
+    #[test]
+    fn the_preferred_flips_are_those_that_lower_the_estimate() {
+        let (rng, mut preferred_in_all) = (&mut Rng::seed_from_u64(1), 0);
+        for size in (1..=20).chain([MAX_SIZE]) {
+            for ignore in 0..4 {
+                let mut numbers = Vec::from_iter(0..size);
+                numbers.shuffle(rng);
+                let (puzzle, gap) =
+                    (Pancakes::new(&numbers).unwrap(), Gap { ignore, places: None });
+                let (stack, mut preferred) = (puzzle.start(), Vec::new());
+                let estimate = gap.estimate_with_preferred(&puzzle, &stack, &mut preferred);
+                assert_eq!(estimate, gap.estimate(&puzzle, &stack));
+                let lowers = |&count: &u8| {
+                    let mut child = stack.clone();
+                    puzzle.apply(&mut child, count);
+                    gap.estimate(&puzzle, &child) < estimate
+                };
+                assert_eq!(preferred, Vec::from_iter(puzzle.actions(&stack).filter(lowers)));
+                preferred_in_all += preferred.len();
+            }
+        }
+        assert!(preferred_in_all > 0);
     }
 }

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 use statewalk_core::{
-    Cost, Guarantee, Heuristic,
+    Cost, Guarantee, Heuristic, Puzzle,
     plugin::{HeuristicSpec, Setup, SetupError},
     smallvec::SmallVec,
 };
@@ -42,6 +42,22 @@ impl Manhattan {
             false => self.distances[usize::from(tile) % WORD_CELLS][cell % WORD_CELLS],
         })
     }
+
+    /// Adds the moves that bring a tile nearer to its goal cell, which are those that lower the estimate.
+    pub(crate) fn add_homeward_moves<C: Cells>(
+        &self,
+        puzzle: &Tiles<C>,
+        position: &Position<C>,
+        moves: &mut Vec<Direction>,
+    ) {
+        for direction in puzzle.actions(position) {
+            let from = usize::from(puzzle.vacated(position, direction));
+            let tile = position.tile(from);
+            if self.distance::<C>(tile, position.blank()) < self.distance::<C>(tile, from) {
+                moves.push(direction);
+            }
+        }
+    }
 }
 
 impl<C: Cells> Heuristic<Tiles<C>> for Manhattan {
@@ -69,6 +85,16 @@ impl<C: Cells> Heuristic<Tiles<C>> for Manhattan {
         let (from, to) = (child.blank(), parent.blank());
         let tile = parent.tile(from);
         parent_estimate + self.distance::<C>(tile, to) - self.distance::<C>(tile, from)
+    }
+
+    fn estimate_with_preferred(
+        &self,
+        puzzle: &Tiles<C>,
+        position: &Position<C>,
+        preferred: &mut Vec<Direction>,
+    ) -> Cost {
+        self.add_homeward_moves(puzzle, position, preferred);
+        self.estimate(puzzle, position)
     }
 }
 

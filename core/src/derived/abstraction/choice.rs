@@ -9,11 +9,8 @@ use std::collections::HashMap;
 
 use crate::{
     Cost, Piece, Pieces, Puzzle, Solver, Stop,
-    derived::database::{self, Pattern, UNREACHABLE},
+    derived::database::{self, Partition, Pattern, UNREACHABLE},
 };
-
-/// The pieces of each group.
-pub(super) type Partition = Vec<Vec<usize>>;
 
 /// Groups whose databases take at most `budget` entries in all, or else single pieces.
 pub(super) fn partition<P: Puzzle>(

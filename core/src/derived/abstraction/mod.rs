@@ -2,19 +2,15 @@
 //! (Korf and Felner, 2002).
 
 mod choice;
-mod lookup;
+mod images;
 
-use self::{
-    choice::Partition,
-    lookup::{Database, Lookups},
-};
 use super::{
     Max,
-    database::{self, Locations, Pattern},
+    database::{self, Database, Databases, GROWTH, Locations, Partition, Pattern, Sizes, Source},
     tables::{DEFAULT_MEMORY, Tables, WORTH_A_FILE},
 };
 use crate::{
-    Piece, Pieces, Puzzle, Solver, Symmetry,
+    Guarantee, Heuristic, Piece, Pieces, Puzzle, Solver, Symmetry,
     control::{Setup, SetupError, build_largest},
     rules::{stable_hash, with_backward, with_pieces},
 };
@@ -46,9 +42,7 @@ impl Default for Abstraction {
 }
 
 impl Abstraction {
-    /// Each stage has so many times the entries of the last. The first, which is always built, is
-    /// the largest with at most so many states.
-    const GROWTH: usize = 16;
+    /// The first stage, which is always built, is the largest with at most so many states.
     const FIRST_STATES: usize = 1 << 14;
 
     /// Sets [`memory`](Self::memory), in bytes.
@@ -74,8 +68,8 @@ impl Abstraction {
         let setup = if self.grow { setup } else { setup.pinned() };
         let build = |_: &_| with_pieces(puzzle.pieces(), |rules| self.grown(puzzle, rules, setup));
         let built = with_backward(puzzle.backward(), build).flatten();
-        let lookups = built.map_err(|lack| SetupError::Unfit(lack.into()))?;
-        lookups.map(|lookups| Max::new(vec![lookups]))
+        let databases = built.map_err(|lack| SetupError::Unfit(lack.into()))??;
+        Ok(Max::new(vec![databases]))
     }
 
     /// The largest stage that is due.
@@ -84,57 +78,51 @@ impl Abstraction {
         puzzle: &P,
         rules: &impl Pieces<P::State>,
         setup: Setup,
-    ) -> Result<Box<dyn crate::Heuristic<P>>, SetupError> {
+    ) -> Result<Box<dyn Heuristic<P>>, SetupError> {
         let all = rules.list();
         Piece::check_list(&all).map_err(|cause| SetupError::Unfit(cause.into()))?;
         let tables = Tables::new(puzzle, setup, "abstraction-v1", digest(puzzle, rules, &all));
         let stages = Stages { puzzle, all: &all, tables: &tables };
-        let given = self.partition.as_deref().map(|groups| checked(groups, &all));
-        let given = given.transpose().map_err(SetupError::Unfit)?;
-        let whole = stages.entries(given.as_ref().unwrap_or(&vec![(0..all.len()).collect()]));
-        if given.is_some() && whole > self.memory {
-            let cause = format!("`partition` takes {whole} bytes, which is more than `memory`");
+        let databases = match &self.partition {
+            Some(groups) => self.of_given(groups, &all, &stages, &tables.setup)?,
+            None => self.of_chosen(&stages, rules.contexts())?,
+        };
+        Ok(Box::new(databases))
+    }
+
+    fn of_given(
+        &self,
+        groups: &[Vec<usize>],
+        all: &[Piece],
+        source: &dyn Source,
+        setup: &Setup,
+    ) -> Result<Databases, SetupError> {
+        let given = checked(groups, all).map_err(SetupError::Unfit)?;
+        let bytes = given.iter().map(|group| source.entries(group)).fold(0, usize::saturating_add);
+        if bytes > self.memory {
+            let cause = format!("`partition` takes {bytes} bytes, which is more than `memory`");
             return Err(SetupError::Unfit(cause));
         }
-        let setup = tables.setup;
+        database::grow(source, Sizes::Given(given), setup)
+    }
+
+    /// Each stage has a budget of entries, for which its groups are chosen afresh.
+    fn of_chosen<P: Puzzle>(
+        &self,
+        stages: &Stages<P>,
+        contexts: usize,
+    ) -> Result<Databases, SetupError> {
+        let setup = &stages.tables.setup;
         // Building takes memory too.
         let room = self.memory.min(setup.share_of_memory(2));
-        let mut budget = if given.is_some() { whole } else { room.min(whole) };
-        let stage = |budget| match &given {
-            Some(groups) => stages.lookups(&stages.cut(groups, budget, whole)),
-            None => stages.lookups(&stages.chosen(budget)?),
-        };
-        // A pinned partition is built as the user gave it, or not at all.
-        let is_fixed = given.is_some() && setup.is_pinned();
-        while !is_fixed && budget.saturating_mul(rules.contexts()) > Self::FIRST_STATES {
-            // A cached stage is known by its choice, or else by its first database.
-            let name = match &given {
-                Some(groups) => database_name(&stages.cut(groups, budget, whole)[0]),
-                None => choice_name(budget),
-            };
-            let price = price(puzzle, rules, &all, budget);
-            if setup.is_due(&tables.name(&name), price) {
-                break;
-            }
-            budget /= Self::GROWTH;
+        let mut budget = room.min(stages.entries(&Vec::from_iter(0..stages.all.len())));
+        while budget.saturating_mul(contexts) > Self::FIRST_STATES
+            && !setup.is_due(&stages.tables.name(&choice_name(budget)), stages.price(budget))
+        {
+            budget /= GROWTH;
         }
-        Ok(Box::new(stage(budget)?))
+        stages.databases(&stages.chosen(budget)?, false)
     }
-}
-
-/// About how many nodes a search generates in the time that `entries` take to build.
-fn price<P: Puzzle>(
-    puzzle: &P,
-    rules: &impl Pieces<P::State>,
-    all: &[Piece],
-    entries: usize,
-) -> u64 {
-    if rules.are_interchangeable() && all.iter().all(|piece| piece.orientations == 1) {
-        return entries as u64 / 2;
-    }
-    let images = puzzle.symmetry().filter(|_| rules.keep_their_names()).map_or(1, Symmetry::count);
-    let moves = puzzle.actions(&puzzle.start()).count().max(2);
-    (entries.saturating_mul(rules.contexts() * moves) / 2 / images.clamp(1, moves)) as u64
 }
 
 /// What the tables depend on beside the rules.
@@ -178,7 +166,7 @@ fn database_name(group: &[usize]) -> String {
     format!("pieces {}", numbers.join(" "))
 }
 
-/// The partitions and databases of one puzzle, by their budgets of entries.
+/// The partitions and databases of one puzzle.
 struct Stages<'a, P> {
     puzzle: &'a P,
     all: &'a [Piece],
@@ -186,9 +174,12 @@ struct Stages<'a, P> {
 }
 
 impl<P: Puzzle> Stages<'_, P> {
-    fn entries(&self, partition: &Partition) -> usize {
-        let entries = partition.iter().map(|group| Pattern::new(self.all, group).entries);
-        entries.fold(0, usize::saturating_add)
+    fn rules(&self) -> &impl Pieces<P::State> {
+        self.puzzle.pieces().expect("it has listed its pieces")
+    }
+
+    fn has_turning_pieces(&self) -> bool {
+        self.all.iter().any(|piece| piece.orientations > 1)
     }
 
     /// Choosing takes about as long as building, so the choice is a table too: each piece's group.
@@ -208,32 +199,59 @@ impl<P: Puzzle> Stages<'_, P> {
         Ok((0..count).map(members).take_while(|pieces: &Vec<_>| !pieces.is_empty()).collect())
     }
 
-    /// `groups`, which take `whole` entries, cut into parts of at most `budget` entries each.
-    fn cut(&self, groups: &Partition, budget: usize, whole: usize) -> Partition {
-        let fits =
-            |part: &[usize]| budget == whole || Pattern::new(self.all, part).entries <= budget;
-        let parts = |group: &Vec<usize>| {
-            let size = (2..=group.len()).rfind(|&size| group.rchunks(size).all(fits));
-            group.rchunks(size.unwrap_or(1)).map(<[_]>::to_vec).collect::<Vec<_>>()
+    fn database(&self, group: &[usize]) -> Result<Database, SetupError> {
+        let (pattern, solver) = (Pattern::new(self.all, group), self.tables.setup.solver);
+        let (name, entries) = (database_name(group), pattern.entries);
+        let mut fill = |table: &mut [u8], report: &(dyn Fn(f64) + Sync)| {
+            let unit = database::fill(self.puzzle, group, &mut table[..entries], solver, report)?;
+            table[entries] = unit.ilog2() as u8;
+            Ok(())
         };
-        groups.iter().flat_map(parts).collect()
+        let table = self.tables.get(&name, entries + 1, entries >= WORTH_A_FILE, &mut fill)?;
+        Ok(Database::with_unit(group, pattern, table))
+    }
+}
+
+impl<P: Puzzle> Source for Stages<'_, P> {
+    fn entries(&self, group: &[usize]) -> usize {
+        Pattern::new(self.all, group).entries
     }
 
-    fn lookups(&self, partition: &Partition) -> Result<Lookups, SetupError> {
-        let database = |group: &Vec<usize>| {
-            let (pattern, solver) = (Pattern::new(self.all, group), self.tables.setup.solver);
-            let (name, entries) = (database_name(group), pattern.entries);
-            let table = self.tables.get(&name, entries + 1, entries >= WORTH_A_FILE, &mut {
-                |table, report| {
-                    let unit =
-                        database::fill(self.puzzle, group, &mut table[..entries], solver, report)?;
-                    table[entries] = unit.ilog2() as u8;
-                    Ok(())
-                }
-            })?;
-            Ok(Database { pattern, table })
-        };
-        let databases = partition.iter().map(database).collect::<Result<_, SetupError>>()?;
-        Ok(Lookups::new(self.puzzle, databases))
+    fn name(&self, group: &[usize]) -> String {
+        self.tables.name(&database_name(group))
+    }
+
+    fn price(&self, entries: usize) -> u64 {
+        let (puzzle, rules) = (self.puzzle, self.rules());
+        if rules.are_interchangeable() && !self.has_turning_pieces() {
+            return entries as u64 / 2;
+        }
+        let symmetry = puzzle.symmetry().filter(|_| rules.keep_their_names());
+        let images = symmetry.map_or(1, Symmetry::count);
+        let moves = puzzle.actions(&puzzle.start()).count().max(2);
+        (entries.saturating_mul(rules.contexts() * moves) / 2 / images.clamp(1, moves)) as u64
+    }
+
+    fn databases(&self, partition: &Partition, _: bool) -> Result<Databases, SetupError> {
+        /// With fewer groups, looking them all up is as fast as finding the piece that has moved.
+        const MANY_GROUPS: usize = 4;
+        let (rules, mut groups) = (self.rules(), Vec::new());
+        for group in partition {
+            groups.push(self.database(group)?);
+        }
+        // The least over the contexts, or a rounded value, can fall by more than a move costs.
+        let is_exact = rules.contexts() == 1 && !groups.iter().any(Database::is_rounded);
+        let mut databases = Databases::new(vec![groups], rules.move_one_at_a_time());
+        if is_exact {
+            databases.guarantee = Guarantee::Consistent;
+        }
+        if !rules.keep_their_names() {
+            databases.images = images::choose(self.puzzle, &databases);
+        }
+        databases.is_incremental = rules.move_one_at_a_time()
+            && !self.has_turning_pieces()
+            && databases.images.is_empty()
+            && partition.len() >= MANY_GROUPS;
+        Ok(databases)
     }
 }

@@ -1,8 +1,11 @@
-//! Pattern databases (Culberson and Schaeffer, 1998), for a puzzle that looks them up itself.
-//! [`Abstraction`](super::Abstraction) does all of this unasked.
+//! Pattern databases (Culberson and Schaeffer, 1998), for a puzzle that knows good groups of its own.
+//! [`Abstraction`](super::Abstraction) is made of the same parts, and chooses the groups itself.
 //!
 //! A database has a byte for each way to place some pieces: the least cost of bringing those home.
 //! If pieces [move one at a time](crate::Pieces::move_one_at_a_time), only their own moves count.
+//!
+//! [`fill`] writes a table, a [`Database`] finds a group in it, and [`Databases`] is the heuristic for a
+//! whole partition. [`grow`] decides how large a partition is worth building.
 
 mod placements;
 
@@ -13,8 +16,17 @@ mod sketch;
 mod by_orders;
 mod by_states;
 
+mod growth;
+mod lookup;
+mod packed;
+mod single;
+
+pub(super) use growth::GROWTH;
+pub use growth::{Partition, Sizes, Source, grow};
+pub use lookup::Databases;
 pub(crate) use pattern::{Locations, Pattern};
 pub use placements::{entries, entry};
+pub use single::Database;
 
 use crate::{Cost, Monitor, Pieces, Puzzle, Solver, Stop, derived::tables::builder};
 

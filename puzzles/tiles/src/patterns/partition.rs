@@ -2,10 +2,9 @@
 
 use statewalk_core::{derived::database, simd::ones};
 
-use super::image;
 use crate::{Board, board::Shape};
 
-pub(super) const MAX_TILES: usize = 8;
+const MAX_TILES: usize = 8;
 /// The most entries, of one byte each, in one database.
 const MAX_ENTRIES: u64 = 1 << 32;
 /// The most entries in all databases of a partition that is made up here.
@@ -90,20 +89,6 @@ fn turned(groups: &[&[usize]], turn: &[u8]) -> Vec<u64> {
     groups.iter().map(|cells| image(turn, set(cells.iter().copied()))).collect()
 }
 
-/// The same tiles in groups of a sixteenth of the entries or less, unless these are tiny already.
-pub(super) fn smaller(shape: Shape, groups: &[u64]) -> Option<Vec<u64>> {
-    const TINY: u64 = 1 << 12;
-    let largest = groups.iter().map(|group| group.count_ones() as usize).max()?;
-    let entries = |size| placements(shape.cells(), size);
-    let size = (1..largest).rfind(|&size| 16 * entries(size) <= entries(largest));
-    let size = size.filter(|_| entries(largest) > TINY)?;
-    let parts = |&group: &u64| {
-        let cells: Vec<usize> = ones(group).collect();
-        cells.chunks(size).map(|part| set(part.iter().copied())).collect::<Vec<_>>()
-    };
-    Some(groups.iter().flat_map(parts).collect())
-}
-
 fn placements(cells: usize, tiles: usize) -> u64 {
     database::entries(cells, tiles) as u64
 }
@@ -124,6 +109,11 @@ fn strips(Shape { width, height }: Shape) -> impl Iterator<Item = usize> {
     })
 }
 
-fn set(cells: impl Iterator<Item = usize>) -> u64 {
+/// The cells to which `symmetry` takes a set of `cells`.
+pub(super) fn image(symmetry: &[u8], cells: u64) -> u64 {
+    set(ones(cells).map(|cell| symmetry[cell].into()))
+}
+
+pub(super) fn set(cells: impl Iterator<Item = usize>) -> u64 {
     cells.map(|cell| 1 << cell).sum()
 }

@@ -41,7 +41,7 @@ impl<C: Cells> Heuristic<Weighted<C>> for Estimate {
             Detours::None => 0,
             Detours::Conflicts => 2 * self.lines.weight_of_conflicts(position, weight),
             Detours::Databases(databases) => {
-                databases.weight_of_detours(position, manhattan, weight)
+                databases.weight_of_detours(&puzzle.tiles, position, manhattan, weight)
             }
         };
         direct.sum::<Cost>() + detours
@@ -74,6 +74,18 @@ impl<C: Cells> Heuristic<Weighted<C>> for Estimate {
         };
         let direct = |cell| weight(tile) * self.lines.manhattan.distance::<C>(tile, cell);
         parent_estimate + after + direct(parent.blank()) - before - direct(child.blank())
+    }
+
+    fn estimate_with_preferred(
+        &self,
+        puzzle: &Weighted<C>,
+        position: &Position<C>,
+        preferred: &mut Vec<Direction>,
+    ) -> Cost {
+        if matches!(self.detours, Detours::None) {
+            self.lines.manhattan.add_homeward_moves(&puzzle.tiles, position, preferred);
+        }
+        self.estimate(puzzle, position)
     }
 
     fn distance_to_go(&self, puzzle: &Weighted<C>, position: &Position<C>) -> Option<u64> {

@@ -5,6 +5,7 @@ use std::{
 
 use statewalk_core::{
     Cost, Heuristic, MemoryPool, Puzzle, Rng, Solver, Stop,
+    derived::Abstraction,
     plugin::{Fill, HeuristicSpec, Setup, SetupError, TableStore, host::TableKey},
     rand::SeedableRng,
 };
@@ -126,6 +127,25 @@ fn reflection_adds_no_database_and_keeps_updates_exact() {
             .unwrap()
     };
     assert!((0..100).map(gain).sum::<Cost>() > 0);
+}
+
+/// The board has no symmetry that keeps its goal, so `abstraction` updates one group after a move.
+#[test]
+fn abstraction_gives_the_same_estimates_for_the_same_groups() {
+    let goal = Board::new(5, (0..20).collect()).unwrap();
+    let (puzzle, solver) = (Tiles::<u128>::new(&goal, &goal).unwrap(), Solver::new());
+    let groups: &[&[u8]] = &[&[1, 5, 6], &[2, 3], &[10, 15, 11], &[19, 18]];
+    let partition = groups.iter().map(|group| group.iter().map(|&tile| tile.into()).collect());
+    let abstraction = Abstraction::default().with_partition(partition.collect());
+    let derived = abstraction.build(&puzzle, &solver).unwrap();
+    let own = Store::default().build(&puzzle, groups, true, &solver).unwrap();
+    let rng = &mut Rng::seed_from_u64(8);
+    assert_sound_on_a_walk(&puzzle, &derived, rng);
+    assert_sound_on_a_walk(&puzzle, &own, rng);
+    for _ in 0..300 {
+        let position = Tiles::<u128>::new(&shuffled(5, 4, rng), &goal).unwrap().start();
+        assert_eq!(derived.estimate(&puzzle, &position), own.estimate(&puzzle, &position));
+    }
 }
 
 #[test]

@@ -16,13 +16,15 @@ fn shuffled(width: usize, height: usize, rng: &mut Rng) -> Board {
     Board::new(width, tiles).unwrap()
 }
 
-/// Walks from the goal at random. No estimate may pass the steps taken, or differ from its update.
+/// Walks from the goal at random. No estimate may pass the steps taken, or differ from its update or
+/// from that in a batch.
 fn assert_sound_on_a_walk<C: Cells>(
     puzzle: &Tiles<C>,
     heuristic: &impl Heuristic<Tiles<C>>,
     rng: &mut Rng,
 ) {
     let (mut position, mut estimate) = (puzzle.start(), 0);
+    let (mut positions, mut estimates) = (Vec::new(), Vec::new());
     for steps in 1..3000 {
         let directions: Vec<_> = puzzle.actions(&position).collect();
         let (parent, direction) = (position, directions[rng.random_range(0..directions.len())]);
@@ -30,7 +32,12 @@ fn assert_sound_on_a_walk<C: Cells>(
         estimate = heuristic.update(puzzle, &parent, estimate, direction, &position);
         assert_eq!(estimate, heuristic.estimate(puzzle, &position), "{position:?}");
         assert!(estimate <= steps && estimate % 2 == steps % 2, "{position:?}");
+        positions.push(position);
+        estimates.push(estimate);
     }
+    let mut in_a_batch = vec![0; positions.len()];
+    heuristic.estimate_batch(puzzle, &Vec::from_iter(&positions), &mut in_a_batch);
+    assert_eq!(in_a_batch, estimates);
 }
 
 #[test]
@@ -76,6 +83,26 @@ fn updates_hold_on_the_largest_boards_of_each_storage() {
     for (width, height) in [(8, 8), (32, 2), (2, 32), (64, 1)] {
         walk::<[u8; 64]>(width, height);
     }
+}
+
+#[test]
+fn manhattan_prefers_the_moves_that_lower_it() {
+    let (rng, mut preferred_in_all) = (&mut Rng::seed_from_u64(7), 0);
+    for (width, height) in [(4, 4), (5, 1), (2, 7), (3, 3)].repeat(20) {
+        let (start, goal) = (shuffled(width, height, rng), shuffled(width, height, rng));
+        let puzzle = Tiles::<u64>::new(&start, &goal).unwrap();
+        let (manhattan, mut preferred) = (Manhattan::new(&puzzle), Vec::new());
+        let estimate = manhattan.estimate_with_preferred(&puzzle, &puzzle.start(), &mut preferred);
+        assert_eq!(estimate, manhattan.estimate(&puzzle, &puzzle.start()));
+        let lowers = |&direction: &_| {
+            let mut child = puzzle.start();
+            puzzle.apply(&mut child, direction);
+            manhattan.estimate(&puzzle, &child) < estimate
+        };
+        assert_eq!(preferred, Vec::from_iter(puzzle.actions(&puzzle.start()).filter(lowers)));
+        preferred_in_all += preferred.len();
+    }
+    assert!(preferred_in_all > 0);
 }
 
 #[test]
