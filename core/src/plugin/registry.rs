@@ -55,35 +55,52 @@ impl<E: EngineSet> Registry<E> {
         self
     }
 
-    /// Adds the heuristic `H`, as `kind`, to the puzzle `S`.
+    /// Adds the heuristic `H`, as `kind`, to the puzzle `S`. It serves each type in `S::Puzzles`.
     pub fn heuristic<S, H>(&mut self, kind: &'static str) -> &mut Self
     where
         S: PuzzleSpec<Puzzles: FitsAll<H>>,
         H: DeserializeOwned + JsonSchema + Send + Sync + 'static,
     {
-        if !self.is_pairing_only {
-            self.catalog.add_heuristic(Kind {
-                name: kind,
-                is_builtin: false,
-                is_universal: false,
-                owner: TypeId::of::<S>(),
-                schema: schema::<H>,
-                parse: |kind, keys| {
-                    H::deserialize(keys).map(|spec| AnyHeuristicSpec::new(kind, Arc::new(spec)))
-                },
-                prepare: |_, _| Ok(()),
-            });
-        }
+        self.declare_heuristic::<S, H>(kind);
         S::Puzzles::compile::<E>(&mut self.catalog);
         self
     }
 
-    /// Lets the registered heuristic `H`, and those of every puzzle, serve further `Puzzles` that a spec's `build`
-    /// returns. Unlike a longer `PuzzleSpec::Puzzles`, this breaks no one else's heuristic.
-    pub fn further_sizes<Puzzles: FitsAll<H> + FitsAll<Universal>, H>(&mut self) -> &mut Self {
+    /// Like [`heuristic`](Self::heuristic), for one that serves the types in the tuple `Puzzles`, such as
+    /// only the small boards. An instance of another type is refused with an error that says so.
+    ///
+    /// The tuple may name any type that `S` builds. Each also gets the heuristics that every puzzle has.
+    pub fn heuristic_for<S, H, Puzzles>(&mut self, kind: &'static str) -> &mut Self
+    where
+        S: PuzzleSpec,
+        H: DeserializeOwned + JsonSchema + Send + Sync + 'static,
+        Puzzles: FitsAll<H> + FitsAll<Universal>,
+    {
+        self.declare_heuristic::<S, H>(kind);
         <Puzzles as FitsAll<H>>::compile::<E>(&mut self.catalog);
         <Puzzles as FitsAll<Universal>>::compile::<E>(&mut self.catalog);
         self
+    }
+
+    fn declare_heuristic<S, H>(&mut self, kind: &'static str)
+    where
+        S: PuzzleSpec,
+        H: DeserializeOwned + JsonSchema + Send + Sync + 'static,
+    {
+        if self.is_pairing_only {
+            return;
+        }
+        self.catalog.add_heuristic(Kind {
+            name: kind,
+            is_builtin: false,
+            is_universal: false,
+            owner: TypeId::of::<S>(),
+            schema: schema::<H>,
+            parse: |kind, keys| {
+                H::deserialize(keys).map(|spec| AnyHeuristicSpec::new(kind, Arc::new(spec)))
+            },
+            prepare: |_, _| Ok(()),
+        });
     }
 
     /// Adds the engine `N`. `register_again` must repeat the registrations so far, which compiles

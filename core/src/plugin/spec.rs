@@ -35,7 +35,8 @@ pub trait PuzzleSpec: DeserializeOwned + JsonSchema + Send + Sync + 'static {
     /// One instance, as it was read.
     type Instance: Send + Sync + 'static;
     /// A tuple of the types that [`build`](Self::build) returns: `(MyPuzzle,)`, or one for each
-    /// size of a puzzle with const-generic states.
+    /// size of a puzzle with const-generic states. A heuristic serves all of them, unless it
+    /// [names its own](super::Registry::heuristic_for), which may also be types that are not here.
     type Puzzles;
 
     /// The instances in a file's text, which has no byte-order mark.

@@ -42,25 +42,27 @@ const MAX_SIDE: usize = 64;
 /// The most cells of a board whose sets of cells are one word, as pattern databases need.
 const WORD_CELLS: usize = 64;
 
-/// The boards beyond that.
-type Large = (Tiles<[u8; MAX_CELLS]>,);
-/// The boards whose moves differ in cost.
-type Costly = (weighted::Weighted<u64>, weighted::Weighted<[u8; WORD_CELLS]>);
+type Small = Tiles<u64>;
+type Medium = Tiles<u128>;
+type Large = Tiles<[u8; WORD_CELLS]>;
+type Huge = Tiles<[u8; MAX_CELLS]>;
+type SmallWeighted = weighted::Weighted<u64>;
+type LargeWeighted = weighted::Weighted<[u8; WORD_CELLS]>;
+
+type AllBoards = (Small, Medium, Large, Huge, SmallWeighted, LargeWeighted);
+/// The boards whose moves all cost 1.
+type UnitBoards = (Small, Medium, Large, Huge);
+/// The boards of up to [`WORD_CELLS`] cells.
+type WordBoards = (Small, Medium, Large, SmallWeighted, LargeWeighted);
 
 /// Adds the puzzle `tiles` and its heuristics.
 pub fn register<E: EngineSet>(registry: &mut Registry<E>) {
     registry
         .puzzle::<TilesSpec>()
-        .heuristic::<TilesSpec, distance::ManhattanSpec>("manhattan")
-        .heuristic::<TilesSpec, distance::LinearConflictSpec>("linear-conflict")
-        .heuristic::<TilesSpec, PatternDatabasesSpec>("pattern-databases")
-        .heuristic::<TilesSpec, lines::LineByLineSpec>("line-by-line")
-        .further_sizes::<Large, lines::LineByLineSpec>()
-        .further_sizes::<Large, distance::ManhattanSpec>()
-        .further_sizes::<Large, distance::LinearConflictSpec>()
-        .further_sizes::<Costly, distance::ManhattanSpec>()
-        .further_sizes::<Costly, distance::LinearConflictSpec>()
-        .further_sizes::<Costly, PatternDatabasesSpec>();
+        .heuristic_for::<TilesSpec, distance::ManhattanSpec, AllBoards>("manhattan")
+        .heuristic_for::<TilesSpec, distance::LinearConflictSpec, AllBoards>("linear-conflict")
+        .heuristic_for::<TilesSpec, PatternDatabasesSpec, WordBoards>("pattern-databases")
+        .heuristic_for::<TilesSpec, lines::LineByLineSpec, UnitBoards>("line-by-line");
 }
 
 /// [`register`] for the built-in engines, which are compiled here and not again in each caller.
