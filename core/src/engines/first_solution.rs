@@ -21,6 +21,10 @@ impl Engine for FirstSolution {
     }
 }
 
+/// About what it takes to name a move and to print it. A solution can have millions of moves, and
+/// nothing after the search asks the memory limit.
+const BYTES_TO_PRINT: usize = 96;
+
 fn report<P: Puzzle>(
     search: &Search<P>,
     method: &dyn rules::FirstSolution<P::State, P::Action>,
@@ -30,7 +34,7 @@ fn report<P: Puzzle>(
     if ending != Ending::GaveUp {
         // The search keeps two copies. Its replay names the fault in moves that are no solution.
         let mut lease = search.lease();
-        lease.grow(2 * size_of_val(&actions[..]))?;
+        lease.grow(actions.len().saturating_mul(2 * size_of::<P::Action>() + BYTES_TO_PRINT))?;
         search.report(actions);
     }
     Ok(())
