@@ -1,7 +1,7 @@
 //! Generic state-space search: describe a [`Puzzle`] once and run any of the [`engines`] on it.
 //!
 //! ```
-//! use statewalk_core::{engines::Bfs, Puzzle, Solver, Status, Zero};
+//! use statewalk_core::{Puzzle, Status};
 //!
 //! /// Reach a number from 1 by doubling and adding one.
 //! struct Reach(u32);
@@ -17,9 +17,9 @@
 //!     }
 //! }
 //!
-//! let outcome = Solver::new().solve(&Reach(10), &Bfs::default(), &Zero)?;
+//! let outcome = statewalk_core::solve(&Reach(10))?;
 //! assert_eq!(outcome.status, Status::Optimal);
-//! assert_eq!(outcome.actions.unwrap(), ['+', '*', '+', '*']);
+//! assert_eq!(outcome.cost, Some(4));
 //! # Ok::<(), statewalk_core::SearchError>(())
 //! ```
 //!
@@ -32,9 +32,10 @@
 //! |---|---|
 //! | write a puzzle's rules | [`Puzzle`], whose page also lists its optional methods. [`Problem`] takes closures instead |
 //! | have real costs or a score | [`Objective`] and [`Resources`] |
-//! | write a heuristic | [`Heuristic`], with its [`Guarantee`] |
+//! | write a heuristic | [`Heuristic`], with its [`Guarantee`]. [`Scratch`] gives it working memory |
 //! | get a heuristic from the rules | [`Backward`], [`Pieces`] and [`Symmetry`], and then the module [`derived`] |
-//! | run a search | A [`Solver`], which holds the [`Limits`], and one of the [`engines`]. It returns an [`Outcome`] |
+//! | run a search | [`solve`], or a [`Solver`], which holds the [`Limits`], and one of the [`engines`]. They return an [`Outcome`] |
+//! | run searches in turn | [`Solver::solve_in_phases`], or within an engine [`Monitor::phase`] |
 //! | watch or stop a search | [`Solver::with_observer`] and [`Cancel`] |
 //! | count states or solutions | [`Solver::explore`], and the module `analysis` |
 //! | test a puzzle's promises | [`Solver::check`] |
@@ -66,6 +67,8 @@ pub mod analysis;
 pub mod derived;
 pub mod engines;
 mod explore;
+mod short_form;
+
 mod problem;
 
 pub mod check;
@@ -87,6 +90,7 @@ pub use rules::{
     MoveFilter, MoveList, Objective, Packing, Piece, Pieces, Properties, Pruning, Puzzle,
     Resources, Scratch, Solvability, State, Symmetry, Zero, estimate_of_value,
 };
+pub use short_form::solve;
 pub use smallvec;
 
 /// The random generator: a seed gives the same numbers on every machine.

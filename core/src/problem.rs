@@ -8,7 +8,7 @@ use std::{
 
 use crate::{
     Cost, Engine, Guarantee, Heuristic, INFINITE, Outcome, Packing, Puzzle, SearchError, Solver,
-    State,
+    State, engines::Auto,
 };
 
 type Function<'a, S, R> = Box<dyn Fn(&S) -> R + Send + Sync + 'a>;
@@ -73,6 +73,11 @@ impl<'a, S: State> Problem<'a, S> {
         estimate: impl Fn(&S) -> Cost + Send + Sync + 'a,
     ) -> Self {
         Self { estimate: Box::new(estimate), guarantee, ..self }
+    }
+
+    /// The short form of [`solve`](Self::solve), which is like [`solve`](crate::solve) for a puzzle.
+    pub fn search(&self) -> Result<Outcome<S>, SearchError> {
+        self.solve(&crate::short_form::solver(), &Auto::default())
     }
 
     /// Searches under the solver's limits. The outcome's `actions` are the states on the way, from

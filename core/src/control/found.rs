@@ -42,7 +42,14 @@ impl<A: Clone> Found<A> {
             !monitor.solver.limits.value.is_some_and(|limit| total.misses(limit))
                 && earlier.is_none_or(|earlier| total.is_better_than(earlier))
         };
-        if self.denial.is_none() && total.is_none_or(is_of_use) {
+        // A tie that was admitted changes the moves, and is no improvement.
+        let is_tie = self.best.as_ref().is_some_and(|best| {
+            best.cost == cost
+                && earlier.zip(total).is_none_or(|(old, new)| old.value() == new.value())
+        });
+        if self.denial.is_none() && is_tie {
+            self.best = Some(Solution { actions: actions.clone(), cost, total });
+        } else if self.denial.is_none() && total.is_none_or(is_of_use) {
             let (seconds, expanded) = (monitor.seconds(), Some(monitor.expanded()));
             let (value, phase) = (total.map(Total::value), monitor.phases.name());
             self.improvements.push(Improvement { seconds, cost, value, expanded, phase });

@@ -36,9 +36,7 @@ pub use memory::{Lease, MemoryPool};
 pub use meter::Meter;
 pub use monitor::Monitor;
 pub use outcome::{Improvement, Iteration, Outcome, SearchError, Status, Stop};
-#[cfg(feature = "plugin")]
-pub(crate) use phase::Budget;
-pub(crate) use phase::Steps;
+pub(crate) use phase::{Budget, Interlude, Steps};
 pub use phase::{PhaseEnd, PhaseName};
 #[cfg(feature = "plugin")]
 pub(crate) use search::replay;

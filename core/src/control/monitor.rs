@@ -35,6 +35,7 @@ pub struct Monitor<'a> {
     expanded: AtomicU64,
     generated: AtomicU64,
     best_cost: AtomicU64,
+    ceiling: AtomicU64,
     lower_bound: AtomicU64,
     overflowed: AtomicBool,
     /// The moves that were charged a unit too much. No path has more of them.
@@ -55,6 +56,7 @@ pub(super) struct EngineCounts {
     counted: u64,
     pub(super) initial_estimate: Option<Cost>,
     is_estimate_a_bound: bool,
+    pub(super) explanation: Vec<String>,
 }
 
 impl<'a> Monitor<'a> {
@@ -70,10 +72,12 @@ impl<'a> Monitor<'a> {
         ticker::notice_fork();
         let past_cost = solver.limits.cost.map_or(INFINITE, |limit| limit.saturating_add(1));
         let past_value = solver.limits.value.map_or(INFINITE, |limit| valuation.cost_past(limit));
+        let past_limit = past_cost.min(past_value);
         Self {
             solver,
             valuation,
-            past_limit: past_cost.min(past_value),
+            past_limit,
+            ceiling: past_limit.into(),
             account: Account::new(&solver.memory),
             phases: Phases::new(),
             started: Instant::now(),
@@ -130,6 +134,29 @@ impl<'a> Monitor<'a> {
         }
     }
 
+    /// Makes the next iteration begin here.
+    pub(super) fn leave_out_of_iterations(&self) {
+        self.counts().counted = self.expanded();
+    }
+
+    /// Adds a line to the outcome's [`explanation`](crate::Outcome::explanation), if one is wanted.
+    pub fn explain(&self, line: impl FnOnce() -> String) {
+        if self.solver.explains {
+            let line = format!("{:.3} s: {}", self.seconds(), line());
+            self.counts().explanation.push(line);
+        }
+    }
+
+    /// "best 12, bound 10", in the puzzle's own terms.
+    pub(super) fn describe_bounds(&self) -> String {
+        let text = |cost: Cost| match self.valuation.value(cost) {
+            _ if cost == INFINITE => "none".to_owned(),
+            Some(value) => value.to_string(),
+            None => cost.to_string(),
+        };
+        format!("best {}, bound {}", text(self.best_cost.load(Relaxed)), text(self.lower_bound()))
+    }
+
     /// Counts expansions of states that had been expanded before. An engine that can tell calls this
     /// at least once, if only with 0.
     pub fn count_reopened(&self, expansions: u64) {
@@ -174,7 +201,13 @@ impl<'a> Monitor<'a> {
     /// Only solutions cheaper than this are of use: they beat the best one and keep the cost limit.
     #[inline]
     pub fn ceiling(&self) -> Cost {
-        self.past_limit.min(self.best_cost.load(Relaxed))
+        self.ceiling.load(Relaxed)
+    }
+
+    /// Whether the next solution may cost as much as the best one, and then takes its place.
+    pub(crate) fn admit_ties(&self, admits: bool) {
+        let beaten = self.best_cost.load(Relaxed).saturating_add(admits.into());
+        self.ceiling.store(self.past_limit.min(beaten), Relaxed);
     }
 
     /// The proved lower bound.
@@ -335,6 +368,7 @@ impl<'a> Monitor<'a> {
 
     pub(super) fn set_best_cost(&self, cost: Cost) {
         self.best_cost.store(cost, Relaxed);
+        self.ceiling.store(cost, Relaxed);
         self.notify();
     }
 

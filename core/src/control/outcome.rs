@@ -141,6 +141,9 @@ pub struct Outcome<A> {
     pub initial_estimate: Option<Cost>,
     /// Cost over time.
     pub improvements: Vec<Improvement>,
+    /// If the solver [`explains`](crate::Solver::explains): a line for each phase, and for each choice
+    /// that `auto` made.
+    pub explanation: Vec<String>,
 }
 
 impl<A> Outcome<A> {
@@ -166,6 +169,7 @@ impl<A> Outcome<A> {
             setup_seconds: self.setup_seconds,
             initial_estimate: self.initial_estimate,
             improvements: self.improvements,
+            explanation: self.explanation,
         }
     }
 }

@@ -46,9 +46,12 @@ pub(crate) enum Budget {
     /// The phase ends at the same point on any number of threads.
     Exact(u64),
     /// Threads may overrun it. That does for a phase whose answer does not depend on where it is cut.
-    #[cfg_attr(not(feature = "plugin"), expect(dead_code))]
     Rough(u64),
 }
+
+/// What an exact search calls now and then, at points where other phases may run. It passes the nodes
+/// that it expects to expand before the next call. The ceiling may be lower afterwards.
+pub(crate) type Interlude<'a> = dyn Fn(u64) -> Result<(), Stop> + Sync + 'a;
 
 /// A phase that is running.
 #[derive(Clone, Copy)]
@@ -69,6 +72,8 @@ pub(super) struct Phases {
     end: AtomicU64,
     is_exact: AtomicBool,
     inherited: AtomicU64,
+    /// The nodes that were expanded while other phases paused.
+    aside: AtomicU64,
 }
 
 impl Phases {
@@ -79,6 +84,7 @@ impl Phases {
             end: u64::MAX.into(),
             is_exact: false.into(),
             inherited: INFINITE.into(),
+            aside: 0.into(),
         }
     }
 
@@ -183,8 +189,18 @@ impl Monitor<'_> {
             inherited: self.best_cost().unwrap_or(INFINITE),
         };
         self.phases.change(|running| running.push(phase));
+        let before = self.expanded_in_turn();
         let result = work();
+        let shown = self.phases.name().filter(|outermost| outermost == name);
         let phase = self.phases.change(|running| running.pop()).expect("it was pushed");
+        if let Some(name) = shown.filter(|_| phase.name.is_some()) {
+            self.explain(|| {
+                let (nodes, bounds) = (self.expanded_in_turn() - before, self.describe_bounds());
+                let stop =
+                    result.err().map(|stop| format!(", stopped by {stop}")).unwrap_or_default();
+                format!("`{name}` expanded {nodes}{stop}: {bounds}")
+            });
+        }
         match result {
             Ok(()) => Ok(PhaseEnd::Finished),
             Err(Stop::Memory) => Ok(PhaseEnd::OutOfMemory),
@@ -214,6 +230,34 @@ impl Monitor<'_> {
             }
         }
         result
+    }
+
+    /// How many phases are running.
+    pub(crate) fn depth_of_phases(&self) -> usize {
+        self.phases.running().len()
+    }
+
+    /// Runs `work` while all but the outermost `depth` phases pause. Its nodes are not theirs.
+    pub(crate) fn aside(
+        &self,
+        depth: usize,
+        work: &mut dyn FnMut() -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
+        let paused: SmallVec<[_; 4]> =
+            self.phases.change(|running| running.drain(depth..).collect());
+        let before = self.expanded();
+        let result = work();
+        let nodes = self.expanded() - before;
+        self.phases.aside.fetch_add(nodes, Relaxed);
+        self.leave_out_of_iterations();
+        let resumed = |phase: Running| Running { end: phase.end.saturating_add(nodes), ..phase };
+        self.phases.change(|running| running.extend(paused.into_iter().map(resumed)));
+        result
+    }
+
+    /// The expanded nodes, but for those of finished [pauses](Self::aside).
+    pub(crate) fn expanded_in_turn(&self) -> u64 {
+        self.expanded() - self.phases.aside.load(Relaxed)
     }
 
     /// Lets `work` use all cores under a budget. In return it asks [`Steps::take`] before each step,

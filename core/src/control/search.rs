@@ -2,7 +2,7 @@
 
 use std::{fmt::Display, ops::Deref, sync::Mutex};
 
-use super::found::Found;
+use super::{Interlude, found::Found};
 use crate::{
     Cost, Heuristic, INFINITE, Monitor, MoveFilter, Outcome, Puzzle, SearchError, Status, Stop,
     Zero,
@@ -40,6 +40,7 @@ pub struct Search<'a, P: Puzzle> {
     bound: &'a dyn Heuristic<P>,
     monitor: &'a Monitor<'a>,
     found: &'a Mutex<Found<P::Action>>,
+    pub(crate) interlude: Option<&'a Interlude<'a>>,
 }
 
 impl<'a, P: Puzzle> Search<'a, P> {
@@ -48,7 +49,12 @@ impl<'a, P: Puzzle> Search<'a, P> {
         monitor: &'a Monitor,
         found: &'a Mutex<Found<P::Action>>,
     ) -> Self {
-        Self { puzzle, bound: &Zero, monitor, found }
+        Self { puzzle, bound: &Zero, monitor, found, interlude: None }
+    }
+
+    /// The same search, in which A* and IDA* pause for `interlude`.
+    pub(crate) fn with_interlude<'s>(&'s self, interlude: Option<&'s Interlude>) -> Search<'s, P> {
+        Search { interlude, ..*self }
     }
 
     /// Gives `engine` this search with another `bound`, unless that settles it at the start.
@@ -226,6 +232,7 @@ impl<'a, P: Puzzle> Search<'a, P> {
             setup_seconds: monitor.setup_seconds(),
             initial_estimate: counts.initial_estimate.filter(|&estimate| estimate != INFINITE),
             improvements: found.improvements,
+            explanation: counts.explanation,
         })
     }
 }

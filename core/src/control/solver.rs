@@ -57,6 +57,8 @@ pub struct Solver {
     pub cores: Cores,
     /// Stops all searches.
     pub cancel: Cancel,
+    /// Whether each outcome gets an [`explanation`](crate::Outcome::explanation).
+    pub explains: bool,
     pub(crate) observer: Option<Observer>,
     pub(crate) new_stack: Option<Arc<NewStack>>,
     /// The build of a heuristic that this solver serves.

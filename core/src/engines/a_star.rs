@@ -55,6 +55,16 @@ impl Engine for AStar {
         search: &Search<P>,
         heuristic: &H,
     ) -> Result<(), Stop> {
+        self.search_with(search, heuristic)
+    }
+}
+
+impl AStar {
+    pub(super) fn search_with<P: Puzzle>(
+        &self,
+        search: &Search<P>,
+        heuristic: &dyn Heuristic<P>,
+    ) -> Result<(), Stop> {
         let options = TreeOptions {
             is_exact: self.reopens() && self.weight <= 1.0,
             batch: self.batch.max(1),
@@ -66,9 +76,7 @@ impl Engine for AStar {
         };
         grow(search, heuristic, options, &|tree| self.run(tree))
     }
-}
 
-impl AStar {
     fn reopens(&self) -> bool {
         self.reopen || self.batch > 1 || self.lazy || self.preferred
     }

@@ -35,6 +35,10 @@ fn raise_threshold(passes: &mut Passes) -> Result<(), Stop> {
     // No solution has a smaller estimated cost.
     let mut least = passes.initial_estimate;
     while least != INFINITE && !monitor.is_decided() {
+        // If other phases have closed the gap, only the pass that finds a tie is left.
+        if passes.is_admissible && monitor.best_cost() == Some(monitor.lower_bound()) {
+            least = monitor.lower_bound();
+        }
         let threshold = least.saturating_add(stride.length).min(passes.highest_threshold());
         if let Pass::Exhausted { floor, expanded } = passes.run(threshold, None)? {
             least = floor;

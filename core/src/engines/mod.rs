@@ -12,12 +12,15 @@ mod depth_first;
 mod guide;
 mod layers;
 
+#[cfg(feature = "plugin")]
+pub(crate) use auto::{Choice, Portfolio, Profile, Role, run_auto};
 pub(crate) use declare::{Builtin, EngineVisitor};
 pub(crate) use first_solution::{Ending, ask_first_solution};
 
 pub use self::{a_star::TieBreak, guide::Guide};
 
 builtin_engines! {
+    auto::Auto,
     bfs::Bfs,
     a_star::AStar,
     ida_star::IdaStar,

@@ -54,8 +54,8 @@ pub mod host {
         catalog::{Catalog, Kind, schema},
         check::Checker,
         erased::{
-            Analysed, Answer, AnyHeuristicSpec, Contenders, ErasedPuzzle, Frame, Labelled,
-            LabelledGraph, PhaseSpec, SolutionValue, SolveError, Strategy,
+            Analysed, Answer, AnyHeuristicSpec, Contenders, Defaults, ErasedPuzzle, Frame,
+            Labelled, LabelledGraph, PhaseSpec, SolutionValue, SolveError, Strategy,
         },
         instance::{AnyPuzzleSpec, Instance},
         learned::{Model, estimate_of, scale_of},

@@ -82,6 +82,15 @@ def limits(
     }
 
 
+def in_keywords(hint: str | None, engine_keyword: str) -> str | None:
+    """Advice with Python's keywords in place of the command's flags."""
+    if hint is None:
+        return None
+    auto = 'engine="auto"' if engine_keyword == "engine" else 'set={"engine.kind": "auto"}'
+    hint = hint.replace("--set engine.kind=auto", auto).replace("`none`", "`math.inf`")
+    return re.sub(r"--(time|memory|node)-limit", r"\1_limit", hint)
+
+
 def _limit(key: str, value: int | float) -> object:
     if value == math.inf:
         return "none"

@@ -14,7 +14,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, TypeVar
 
 from statewalk import _native
-from statewalk._arguments import Time, as_json, limits, number
+from statewalk._arguments import Time, as_json, in_keywords, limits, number
 from statewalk._results import SearchResult
 
 if TYPE_CHECKING:
@@ -24,6 +24,8 @@ Move = TypeVar("Move")
 State = TypeVar("State", bound=Hashable)
 Successors: TypeAlias = Callable[[State], Iterable[tuple[Move, State, float]]]
 Engine: TypeAlias = str | Mapping[str, Any]
+
+_SOFT_TIME = 10
 
 atexit.register(_native.end_searches)
 
@@ -124,11 +126,13 @@ def search(
         heuristic: The cost that remains from a state, or ``math.inf`` if it has no solution.
         admissible: Promises that ``heuristic`` never overestimates. Only then does it prove.
         engine: A kind such as ``"ida-star"``, or its keys: ``{"kind": "beam", "width": 100}``.
+            Without it, ``auto`` finds some solution, improves it, and proves it if it can.
         phases: In place of ``engine``: searches that run in turn, and share the best solution and
             the bound. Each is a dict with an ``engine``, and perhaps a ``name`` and a budget of
             ``nodes``.
         time_limit: Seconds, or text such as ``"2min"``.
-        soft_time: Once this has passed, the search stops as soon as it has a solution.
+        soft_time: Once this has passed, the search stops as soon as it has a solution. It is 10
+            seconds if you give no ``engine``, ``phases`` or ``time_limit``.
         memory_limit: Bytes, or text such as ``"512MiB"``. It counts the stored states, with the
             tuples and sets in them, and not what else your functions allocate.
         node_limit: The most states to expand.
@@ -155,9 +159,11 @@ def search(
         Exception: Whatever one of the functions raises, unchanged.
     """
     problem = Problem(start, successors, is_goal, heuristic, admissible, **_known(knowledge))
+    if all(it is None for it in [engine, phases, time_limit, soft_time]):
+        soft_time = _SOFT_TIME
     keys = limits(time_limit, memory_limit, node_limit, soft_time=soft_time)
     if phases is None:
-        keys["engine"] = _engine_table(engine or "a-star", problem)
+        keys["engine"] = _engine_table("auto" if engine is None else engine, problem)
     elif engine is None:
         keys["phase"] = [_phase_table(phase, problem) for phase in phases]
     else:
@@ -169,7 +175,7 @@ def search(
             problem.max_whole_cost = limit
     found, way = _native.search(problem, as_json(keys), seed)
     record, hint, decimals = json.loads(found)
-    result: SearchResult[Move, State] = SearchResult(**record, hint=hint)
+    result: SearchResult[Move, State] = SearchResult(**record, hint=in_keywords(hint, "engine"))
     is_plain = result.value is None and result.value_bound is None
     if is_plain:
         result.value_bound = result.lower_bound

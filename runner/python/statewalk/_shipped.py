@@ -11,7 +11,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict
 
 from statewalk import _native
-from statewalk._arguments import Config, Input, Time, as_input, as_json, limits, number, program
+from statewalk._arguments import (
+    Config,
+    Input,
+    Time,
+    as_input,
+    as_json,
+    in_keywords,
+    limits,
+    number,
+    program,
+)
 from statewalk._notes import pass_on
 from statewalk._results import Analysis, Exploration, Hardest, Result, Results, Verdict, as_arrays
 
@@ -89,7 +99,9 @@ class Runner:
         estimate = None if heuristic is None else _on_bytes(heuristic)
         solved = json.loads(self._native.solve(instances, estimate, admissible))
         self._pass_on_notes()
-        results = Results(Result(**it, answer=answer, hint=hint) for it, answer, hint in solved)
+        results = Results(
+            Result(**it, answer=answer, hint=in_keywords(hint, "set")) for it, answer, hint in solved
+        )
         for index, result in enumerate(results):
             result._source = instances, index
         return results

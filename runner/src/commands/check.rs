@@ -108,8 +108,8 @@ fn heuristics(config: &Config, library: Library) -> Vec<AnyHeuristicSpec> {
             heuristics.push(heuristic.clone());
         }
     }
-    if heuristics.iter().all(|known| known.kind != config.bound.kind) {
-        heuristics.push(config.bound.clone());
+    if heuristics.iter().all(|known| known.kind != config.defaults.bound.kind) {
+        heuristics.push(config.defaults.bound.clone());
     }
     heuristics
 }

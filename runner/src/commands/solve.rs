@@ -1,6 +1,6 @@
 //! `statewalk solve`.
 
-use std::path::PathBuf;
+use std::{collections::HashSet, path::PathBuf};
 
 use statewalk_core::{Progress, plugin::host::SolutionValue};
 
@@ -35,6 +35,9 @@ pub(crate) struct Solve {
     /// Print one result record a line
     #[arg(long)]
     json: bool,
+    /// Say which phases ran, and why `auto` chose them
+    #[arg(long)]
+    explain: bool,
 }
 
 impl Solve {
@@ -47,17 +50,24 @@ impl Solve {
         note(config.puzzle.describe(&inputs.instances));
 
         let mut session = self.config.start(&config)?;
-        let bar = terminal::bar(count as u64, "{bar:30} {pos}/{len} in {elapsed} {wide_msg}");
+        session.solver.explains = self.explain;
+        let bar = terminal::bar(count as u64, "{bar:20} {pos}/{len} in {elapsed} {wide_msg}");
         if !bar.is_hidden() {
             let bar = bar.clone();
             session.solver = session.solver.clone().with_observer(move |search| show(search, &bar));
         }
-        let mut summary = Summary::new(count);
+        let (mut summary, mut hints) = (Summary::new(count), HashSet::new());
         let print = |record: Record| {
             summary.add(&record);
+            for line in &record.explanation {
+                note(format_args!("{}: {line}", record.instance));
+            }
             if let Some(error) = &record.error {
                 note(format_args!("error: {}: {error}", record.instance));
-            } else if let Some(hint) = &record.hint {
+            } else if let Some(hint) = &record.hint
+                // The same advice on the limits holds for many instances of a batch.
+                && (!hint.contains("`--") || hints.insert(hint.clone()))
+            {
                 note(format_args!("hint: {}: {hint}", record.instance));
             }
             terminal::print(&match self.json {
@@ -81,6 +91,10 @@ fn show(search: &Progress, bar: &indicatif::ProgressBar) {
         let best = best.map_or("none".to_owned(), |best| best.to_string());
         let bound = SolutionValue::new(search.lower_bound, search.value_bound, search.maximises);
         let (side, expanded) = (bound.side(), search.expanded);
-        bar.set_message(format!("best {best}, {side} {bound}, {expanded} expanded"));
+        let phase = search.phase.map(|phase| format!("{phase}: ")).unwrap_or_default();
+        let left =
+            search.time_left.map(|left| format!(", {:.0} s left", left.as_secs_f64().ceil()));
+        let left = left.unwrap_or_default();
+        bar.set_message(format!("{phase}best {best}, {side} {bound}{left}, {expanded} expanded"));
     }
 }

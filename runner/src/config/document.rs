@@ -22,16 +22,25 @@ pub(crate) struct Place {
     name: String,
     /// Where a path in the key's value starts.
     pub(crate) folder: PathBuf,
+    is_shipped: bool,
 }
 
 impl Place {
     /// A place that is no file, whose paths start at the current folder.
     pub(crate) fn named(name: impl Into<String>) -> Self {
-        Self { name: name.into(), folder: PathBuf::new() }
+        Self { name: name.into(), folder: PathBuf::new(), is_shipped: false }
+    }
+
+    /// The shipped config of this name.
+    pub(crate) fn shipped(name: &str) -> Self {
+        Self { is_shipped: true, ..Self::named(format!("{name} (shipped)")) }
     }
 
     pub(crate) fn file(path: &Path) -> Self {
-        Self { name: text::name_of(path), folder: path.parent().unwrap_or(path).to_owned() }
+        Self {
+            folder: path.parent().unwrap_or(path).to_owned(),
+            ..Self::named(text::name_of(path))
+        }
     }
 }
 
@@ -60,7 +69,7 @@ impl Document {
         let line_ends: Vec<usize> = text.match_indices('\n').map(|(offset, _)| offset).collect();
         let place = |offset| Place {
             name: format!("{origin}:{}", line_ends.partition_point(|&end| end < offset) + 1),
-            folder: origin.folder.clone(),
+            ..origin.clone()
         };
         let table = DeTable::parse(text).map_err(|error| {
             let offset = error.span().map_or(0, |span| span.start);
@@ -93,6 +102,15 @@ impl Document {
     #[cfg_attr(not(feature = "experiments"), expect(dead_code))]
     pub(crate) fn is_whole_table(&self, path: &str) -> bool {
         self.whole_tables.contains(path)
+    }
+
+    /// Whether the table at `path` is as a shipped config has it.
+    pub(crate) fn is_shipped(&self, path: &str) -> bool {
+        let is_within = |key: &str| {
+            key.strip_prefix(path).is_some_and(|it| it.is_empty() || it.starts_with('.'))
+        };
+        self.origin.is_shipped
+            && self.places.iter().all(|(key, place)| place.is_shipped || !is_within(key))
     }
 
     /// A failure at the key `path`.

@@ -47,8 +47,8 @@ impl<'a> Library<'a> {
             return Some(text.into());
         }
         let is_puzzle = self.catalog.puzzles.iter().any(|kind| kind.name == name);
-        is_puzzle
-            .then(|| format!("[puzzle]\nkind = {name:?}\n\n[engine]\nkind = \"a-star\"\n").into())
+        let rest = "[engine]\nkind = \"auto\"\n\n[limits]\nsoft_time = \"10s\"\n";
+        is_puzzle.then(|| format!("[puzzle]\nkind = {name:?}\n\n{rest}").into())
     }
 
     /// The message for a name that no shipped config has.
@@ -67,7 +67,7 @@ impl<'a> Library<'a> {
     pub(crate) fn open(&self, name: &Path, folder: &Path) -> Result<Document, Failure> {
         let written = name.to_string_lossy();
         if let Some(text) = self.shipped(&written) {
-            return Document::parse(Place::named(format!("{written} (shipped)")), &text);
+            return Document::parse(Place::shipped(&written), &text);
         }
         let path = folder.join(name);
         if !path.exists() {

@@ -20,7 +20,7 @@ use statewalk_core::{
     Limits, Pruning,
     plugin::{
         HeuristicRole,
-        host::{AnyHeuristicSpec, AnyPuzzleSpec, Catalog, PhaseSpec, Strategy, schema},
+        host::{AnyHeuristicSpec, AnyPuzzleSpec, Catalog, Defaults, PhaseSpec, Strategy, schema},
     },
 };
 
@@ -40,8 +40,7 @@ pub(crate) struct Config<'a> {
     pub(crate) puzzle: AnyPuzzleSpec,
     /// A config with an `[engine]` has one.
     pub(crate) phases: Vec<PhaseSpec>,
-    /// The puzzle's default bound, for when a heuristic is not admissible.
-    pub(crate) bound: AnyHeuristicSpec,
+    pub(crate) defaults: Defaults,
     pub(crate) limits: Limits,
     pub(crate) memory: Option<u64>,
     pub(crate) cpu_time: Option<Duration>,
@@ -86,9 +85,17 @@ impl<'a> Config<'a> {
         let puzzle = choose(&document, "puzzle", catalog.puzzles.iter().collect(), None)?;
         let reader = Reader { catalog, document: &document, puzzle: &puzzle.spec };
         let Searches { phases, tables } = reader.searches()?;
-        let bound = reader.default_heuristic(HeuristicRole::Bound)?;
+        let defaults = reader.defaults()?;
 
-        let given_limits = table(&document, "limits").into();
+        let mut given_limits = table(&document, "limits");
+        let is_given = |key: &str| document.root.get(key).is_some();
+        // A config that leaves all to `auto` should end by itself, as the shipped ones do.
+        let has_no_clock =
+            ["time", "soft_time", "cpu_time"].iter().all(|key| !given_limits.contains_key(*key));
+        if has_no_clock && !is_given("engine") && !is_given("phase") {
+            given_limits.insert("soft_time".to_owned(), "10s".into());
+        }
+        let given_limits = given_limits.into();
         let limits =
             keys::parse(&document, "limits", &given_limits, &schema::<LimitsSpec>(), |keys| {
                 LimitsSpec::deserialize(keys)
@@ -114,7 +121,7 @@ impl<'a> Config<'a> {
             document,
             puzzle: puzzle.spec,
             phases,
-            bound,
+            defaults,
             limits: limits.for_each_instance(),
             memory: limits.memory,
             cpu_time: limits.cpu_time,
@@ -128,7 +135,11 @@ impl<'a> Config<'a> {
     }
 
     pub(crate) fn strategy(&self) -> Strategy<'_> {
-        Strategy { compiled: &self.catalog.compiled, phases: &self.phases, bound: &self.bound }
+        Strategy {
+            compiled: &self.catalog.compiled,
+            phases: &self.phases,
+            defaults: &self.defaults,
+        }
     }
 
     /// An analysis needs a bound, whatever the engine would use by default. Without phases, it
@@ -173,7 +184,7 @@ impl<'a> Config<'a> {
         let others = self.catalog.heuristics_for(self.puzzle.kind()).into_iter();
         let unused = others.filter(|kind| !kind.is_builtin).map(|kind| kind.name);
         let name = { unused }.find(|name| !["zero", ranking].contains(name))?;
-        (self.bound.kind == "zero" && !is_named).then(|| {
+        (self.defaults.bound.kind == "zero" && !is_named).then(|| {
             format!(
                 "note: `{name}` is registered, but the default bound is still `zero`. If it is \
                  admissible, write `const BOUND: &'static str = {name:?};` in `impl PuzzleSpec`"

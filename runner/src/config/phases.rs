@@ -9,7 +9,7 @@ use statewalk_core::{
     PhaseName,
     plugin::{
         HeuristicRole,
-        host::{AnyHeuristicSpec, AnyPuzzleSpec, Catalog, PhaseSpec, schema},
+        host::{AnyHeuristicSpec, AnyPuzzleSpec, Catalog, Defaults, PhaseSpec, schema},
     },
 };
 use statewalk_input::quoted;
@@ -29,7 +29,7 @@ const MAX_PHASES: usize = 1000;
 pub(crate) struct PhaseKeys {
     /// What records and overrides call it. Without it: the kind of its engine.
     name: Option<String>,
-    /// Its engine, such as `{ kind = "a-star", weight = 5 }`.
+    /// Its engine, such as `{ kind = "a-star", weight = 5 }`. Without it: `auto`.
     engine: Option<Map<String, Value>>,
     /// Its heuristic. Without it: the config's `[heuristic]`, or else the engine's default.
     heuristic: Option<Map<String, Value>>,
@@ -114,8 +114,14 @@ impl Reader<'_> {
         engine: &str,
         heuristic: &str,
     ) -> Result<(PhaseSpec, [Map<String, Value>; 3]), Failure> {
-        let engine = choose(self.document, engine, self.catalog.engines.iter().collect(), None)?;
-        let heuristic = self.heuristic(heuristic, engine.spec.heuristic_role())?;
+        let engine =
+            choose(self.document, engine, self.catalog.engines.iter().collect(), Some("auto"))?;
+        let path = heuristic;
+        let mut heuristic = self.heuristic(path, engine.spec.heuristic_role())?;
+        // What a user asks for in so many words is never passed over.
+        let is_named =
+            self.document.root.pointer(&format!("/{}", path.replace('.', "/"))).is_some();
+        heuristic.spec.is_optional = !is_named || self.document.is_shipped(path);
         let tables = [
             (engine.resolved, heuristic.resolved),
             (engine.choices, heuristic.choices),
@@ -144,14 +150,23 @@ impl Reader<'_> {
         })
     }
 
-    /// The puzzle's default heuristic for `role`, with its default keys.
-    pub(super) fn default_heuristic(
-        &self,
-        role: HeuristicRole,
-    ) -> Result<AnyHeuristicSpec, Failure> {
+    /// The heuristics that no table names, with their default keys.
+    pub(super) fn defaults(&self) -> Result<Defaults, Failure> {
         let name = format!("the defaults of `{}`", self.puzzle.kind());
         let document = &Document::of(&name, Map::new().into());
-        Ok(Reader { document, ..*self }.heuristic("heuristic", role)?.spec)
+        let kinds = self.catalog.heuristics_for(self.puzzle.kind());
+        let spec = |kind: &str| {
+            let chosen = choose_heuristic(document, "heuristic", &kinds, Some(kind));
+            chosen.map(|chosen| chosen.spec.optional())
+        };
+        // A puzzle's own heuristic may have taken a name, and may need keys.
+        let or_zero = |kind| spec(kind).or_else(|_| spec("zero"));
+        Ok(Defaults {
+            bound: spec(self.puzzle.default_heuristic(HeuristicRole::Bound))?,
+            ranking: or_zero(self.puzzle.default_heuristic(HeuristicRole::Ranking))?,
+            zero: spec("zero")?,
+            derived: [or_zero("abstraction")?, or_zero("perimeter")?],
+        })
     }
 }
 

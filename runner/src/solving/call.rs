@@ -11,7 +11,8 @@ use statewalk_core::{
 use statewalk_input::Source;
 
 use super::{
-    Criteria, Findings, Generator, Record, Runner, Session, Verdict, hardest_as_json, in_order,
+    Criteria, Findings, Generator, Record, Runner, Session, Verdict, advice::advice,
+    hardest_as_json, in_order,
 };
 use crate::{
     failure::{Error, Failure},
@@ -147,7 +148,9 @@ impl<'a> Call<'a> {
         let outcome = self.runner.config.strategy().solve(puzzle, &setup);
         let outcome = outcome.map_err(|error| Failure::Invalid(error.to_string()))?;
         let answer = Answer { outcome: outcome.clone().map(|_| Vec::new()), line: None };
-        Ok((Record::new("search".to_owned(), answer), outcome))
+        let mut record = Record::new("search".to_owned(), answer);
+        record.hint = record.hint.take().or_else(|| advice(&record, &self.runner.config));
+        Ok((record, outcome))
     }
 
     /// `statewalk generate`. It gives fewer than `count` if patience ends first.

@@ -1,5 +1,6 @@
 //! Solving instances under a config. Nothing here prints, or ends the process.
 
+mod advice;
 mod batch;
 mod call;
 mod findings;

@@ -69,6 +69,10 @@ pub struct Record {
     /// Advice on an instance that has no solution, or no proof. The JSON leaves it out.
     #[serde(skip)]
     pub hint: Option<String>,
+    /// What `--explain` prints: a line for each phase, and for each choice of `auto`. The JSON leaves
+    /// it out.
+    #[serde(skip)]
+    pub explanation: Vec<String>,
     /// The notes that the command would print on the config, the input and the tables. All records of
     /// one [`Runner::solve`](super::Runner::solve) share them. The JSON leaves them out.
     #[serde(skip)]
@@ -77,16 +81,14 @@ pub struct Record {
 
 impl Record {
     pub(crate) fn new(instance: String, Answer { outcome, line }: Answer) -> Self {
-        let progress = outcome.stopped_by.zip(outcome.depth).map(|(stop, depth)| {
-            format!("stopped by {stop} at depth {depth}; a smaller `engine.width` gets further")
-        });
         let rounding = outcome.is_undecided_by_rounding.then(|| {
             "the search ended, but the values have too many digits for a proof; `value_bound` shows \
              what was proved"
                 .to_owned()
         });
         Self {
-            hint: progress.or(rounding),
+            hint: rounding,
+            explanation: outcome.explanation,
             status: outcome.status,
             cost: outcome.cost,
             moves: outcome.actions,
@@ -145,6 +147,7 @@ impl Record {
             depth: None,
             answer: None,
             hint: None,
+            explanation: Vec::new(),
             notes: Arc::default(),
         }
     }

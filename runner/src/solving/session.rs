@@ -15,6 +15,7 @@ use statewalk_core::{
 };
 
 use super::{
+    advice::advice,
     batch,
     record::Record,
     tables::{Tables, origin_of},
@@ -136,7 +137,8 @@ impl<'a> Session<'a> {
             .filter(|&limit| is_exceeded_in_units(&record, limit))
             .map(|_| UNITS.to_owned());
         let on_instance = details.hint.filter(|_| record.answer.is_none());
-        record.hint = record.hint.take().or(units).or(on_instance);
+        record.hint =
+            record.hint.take().or(units).or(on_instance).or_else(|| advice(&record, self.config));
         record
     }
 }

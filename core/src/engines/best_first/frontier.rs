@@ -136,6 +136,12 @@ impl Frontier {
             tree.can_share && wants_cheapest && batch == 1 && self.order == Order::Weighted(1.0);
         let (mut taken, mut full_batches) = (0, 0);
         loop {
+            if taken as u64 >= tree.pauses.next {
+                tree.table.meter.flush();
+                if tree.pauses.take(monitor, taken as u64)? {
+                    return Ok(true);
+                }
+            }
             let wanted = match takes_ties && batch == 1 {
                 true => (taken / EXPANSIONS_PER_TIE).clamp(1, MAX_TIES),
                 false => batch,

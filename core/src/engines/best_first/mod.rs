@@ -7,10 +7,12 @@ mod dominance;
 mod frontier;
 mod lazy;
 mod order;
+mod pauses;
 mod shards;
 mod space;
 mod successors;
 
+use self::pauses::Pauses;
 pub(super) use self::{frontier::Frontier, order::Order, space::grow};
 use crate::{Cost, Guarantee, INFINITE, Lease, Meter, Monitor, Stop};
 
@@ -90,6 +92,7 @@ pub(super) struct Tree<'a> {
     pub(super) has_dominance: bool,
     /// Whether the search can go on in [`shards`].
     can_share: bool,
+    pauses: Pauses<'a>,
     table: NodeTable<'a>,
     space: &'a mut dyn NodeSpace,
 }

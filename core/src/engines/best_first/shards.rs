@@ -10,7 +10,7 @@ use std::sync::{
 };
 
 use super::{
-    EXPANDED, OPEN, Parent,
+    EXPANDED, OPEN, Parent, Pauses,
     successors::{Child, SearchNode, Successors},
 };
 use crate::{
@@ -102,19 +102,22 @@ impl Schedule {
     fn run(
         &self,
         monitor: &Monitor,
-        steps: Steps,
+        mut pauses: Pauses,
         step: &(dyn Fn(usize) -> Result<(), Stop> + Sync),
     ) -> Result<Option<u32>, Stop> {
         let work = |shard| _ = step(shard).map_err(|stop| lock(&self.stop).replace(stop));
         let mut is_over = false;
-        while !is_over {
-            let mut turns = 0..2 * ROUNDS_AT_ONCE;
-            let mut plan = || {
-                let tasks = turns.next().map(|_| self.plan(monitor, steps));
-                is_over = tasks == Some(0);
-                tasks.unwrap_or(0)
-            };
-            monitor.cores().in_rounds(SHARDS as u32, &mut plan, &work);
+        while !is_over && !pauses.take(monitor, monitor.expanded_in_turn())? {
+            monitor.in_steps(|steps| {
+                let mut turns = 0..2 * ROUNDS_AT_ONCE;
+                let mut plan = || {
+                    let tasks = turns.next().map(|_| self.plan(monitor, steps));
+                    is_over = tasks == Some(0);
+                    tasks.unwrap_or(0)
+                };
+                monitor.cores().in_rounds(SHARDS as u32, &mut plan, &work);
+            });
+            is_over |= lock(&self.goal).is_some() || lock(&self.stop).is_some();
         }
         match (*lock(&self.goal), *lock(&self.stop)) {
             (None, Some(stop)) => Err(stop),
@@ -137,6 +140,9 @@ impl Schedule {
         let level = self.lowest.iter().map(|it| it.load(Relaxed)).fold(INFINITE, Cost::min);
         let most = if self.is_cut.load(Relaxed) { monitor.ceiling() } else { INFINITE };
         monitor.raise_lower_bound(level.min(most));
+        if monitor.is_decided() {
+            return 0;
+        }
         let ties = (monitor.expanded() / EXPANSIONS_PER_TIE).min(MAX_TIES);
         self.level.store(level, Relaxed);
         let quota = 1 + ties / SHARDS as u64;
@@ -199,7 +205,7 @@ impl<'a, P: Puzzle, K: Packing<P::State>> Shards<'a, P, K> {
         Ok(Self { successors, shards, schedule })
     }
 
-    pub(super) fn search(&self) -> Result<(), Stop> {
+    pub(super) fn search(&self, pauses: Pauses) -> Result<(), Stop> {
         let step = |shard: usize| {
             let nodes = &mut *lock(&self.shards[shard].nodes);
             match self.schedule.quota.load(Relaxed) {
@@ -208,8 +214,7 @@ impl<'a, P: Puzzle, K: Packing<P::State>> Shards<'a, P, K> {
             }?;
             self.schedule.note_lowest(shard, &mut nodes.open)
         };
-        let search = self.successors.search;
-        let goal = search.in_steps(|steps| self.schedule.run(search, steps, &step))?;
+        let goal = self.schedule.run(self.successors.search, pauses, &step)?;
         let Some(mut node) = goal else { return Ok(()) };
         let backward = std::iter::from_fn(|| {
             let (place, shard) = place_and_shard(node);

@@ -3,7 +3,7 @@
 use std::mem::take;
 
 use super::{
-    Node, NodeSpace, NodeTable, Parent, Tree, TreeOptions,
+    Node, NodeSpace, NodeTable, Parent, Pauses, Tree, TreeOptions,
     dominance::ResourceDominance,
     shards::{Record, Shards},
     successors::{Child, SearchNode, Successors},
@@ -73,6 +73,7 @@ pub(in crate::engines) fn grow<P: Puzzle>(
         can_share: puzzle.resources().is_none()
             && !space.states.is_small()
             && has_stable_hash(&packing),
+        pauses: Pauses::new(search.interlude),
         table,
         space: &mut space,
     };
@@ -90,7 +91,7 @@ pub(in crate::engines) fn grow<P: Puzzle>(
     let mut nodes = (0..costs.len() as u32).map(record);
     let shards = Shards::new(successors, &mut nodes, &shared, is_cut)?;
     drop((costs, marks, shared, lease, space));
-    shards.search()
+    shards.search(Pauses::new(search.interlude))
 }
 
 fn has_stable_hash<S, K: Packing<S>>(_: &K) -> bool {

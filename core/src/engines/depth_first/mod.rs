@@ -16,8 +16,10 @@ use self::{
     split::Share,
 };
 use crate::{
-    Cost, Guarantee, Heuristic, INFINITE, Monitor, Puzzle, Search, Solvability, Stop,
-    rules::has_no_cycles, store::Sequences,
+    Cost, Guarantee, Heuristic, INFINITE, Monitor, PhaseEnd, Puzzle, Search, Solvability, Stop,
+    control::{Budget, Interlude},
+    rules::has_no_cycles,
+    store::Sequences,
 };
 
 /// Threads pay only after an iteration with this many expansions.
@@ -45,18 +47,48 @@ pub(super) struct Passes<'a> {
     pub(super) is_admissible: bool,
     pub(super) initial_estimate: Cost,
     run: &'a mut dyn FnMut(Cost, Option<u64>) -> Result<Pass, Stop>,
+    interlude: Option<&'a Interlude<'a>>,
+    /// The nodes of the last two passes, the later one first.
+    recent: [u64; 2],
 }
 
 impl Passes<'_> {
     /// Searches every path whose cost plus estimate stays within `threshold`, and proves what
     /// follows. With `most_nodes` and an admissible heuristic it goes on past solutions, alone.
     pub(super) fn run(&mut self, threshold: Cost, most_nodes: Option<u64>) -> Result<Pass, Stop> {
-        let pass = (self.run)(threshold, most_nodes);
+        let pass = match self.interlude {
+            Some(interlude) => self.run_after_pause(threshold, interlude),
+            None => (self.run)(threshold, most_nodes),
+        };
         self.monitor.end_iteration(threshold);
         if let Ok(Pass::Exhausted { floor, .. }) = pass {
             self.prove(floor);
         }
         pass
+    }
+
+    /// Threads cannot pause within a pass. So a pass that grows far more than expected is given up,
+    /// and begun again after another pause.
+    fn run_after_pause(&mut self, threshold: Cost, interlude: &Interlude) -> Result<Pass, Stop> {
+        const LEAST_NODES: u64 = 1 << 15;
+        const MOST_GROWTH: u64 = 32;
+        let monitor = self.monitor;
+        loop {
+            let [last, earlier] = self.recent;
+            interlude(last.saturating_mul((last / earlier.max(1)).clamp(1, MOST_GROWTH / 4)))?;
+            if monitor.is_decided() {
+                return Ok(Pass::Exhausted { floor: monitor.lower_bound(), expanded: 0 });
+            }
+            let threshold = threshold.min(self.highest_threshold());
+            let budget = Budget::Rough(last.saturating_mul(MOST_GROWTH).max(LEAST_NODES));
+            let (before, mut pass) = (monitor.expanded(), Pass::Solved);
+            let end = monitor
+                .run_phase("", budget, &mut || (self.run)(threshold, None).map(|it| pass = it))?;
+            self.recent = [monitor.expanded() - before, last];
+            if end != PhaseEnd::OutOfNodes {
+                return end.into_result().map(|()| pass);
+            }
+        }
     }
 
     /// No threshold above this one is of use.
@@ -93,6 +125,8 @@ fn run<P: Puzzle>(
     let mut reachability = Reachability::new(search, &packing);
     let mut passes = Passes {
         monitor: search,
+        interlude: search.interlude,
+        recent: [0; 2],
         is_admissible: heuristic.guarantee().is_admissible(),
         initial_estimate: heuristic.estimate(puzzle, &puzzle.start()),
         run: &mut |threshold, most_nodes| match depth_first.search(threshold, most_nodes)? {

@@ -2,15 +2,17 @@
 //!
 //! Nothing here knows the puzzle's type, so it is compiled once.
 
-use std::sync::Mutex;
+use std::{any::Any, sync::Mutex};
 
 use super::{
-    AnyHeuristicSpec, PhaseSpec, SolveError,
+    AnyHeuristicSpec, Defaults, PhaseSpec, SolveError,
     growing::{Builder, Built, Growing},
+    portfolio::Configured,
 };
 use crate::{
-    Monitor, PhaseEnd, Stop,
-    control::Budget,
+    Cost, Monitor, PhaseEnd, Stop,
+    control::{Budget, Interlude},
+    engines::{Auto, Profile, run_auto},
     plugin::{EngineSpec, Setup},
 };
 
@@ -20,11 +22,20 @@ pub(super) trait Instance: Sync {
 
     /// How many moves the start has.
     fn branching(&self) -> u64;
+
+    fn estimate_at_start(&self, heuristic: &Built) -> Cost;
+
+    fn has_first_solution(&self) -> bool;
+
+    /// Whether tables can be derived from its rules, and are the same in every run.
+    fn can_go_backward(&self) -> bool;
+
+    fn profile(&self, monitor: &Monitor) -> Result<Profile, Stop>;
 }
 
 /// Runs an engine with a heuristic and a bound.
 pub(super) type RunEngine<'a> =
-    dyn Fn(&dyn EngineSpec, [&Built; 2]) -> Result<(), Stop> + Sync + 'a;
+    dyn Fn(&dyn EngineSpec, [&Built; 2], Option<&Interlude>) -> Result<(), Stop> + Sync + 'a;
 
 /// One search with a heuristic and a bound. It tells whether it has an answer, without which a larger
 /// table is worth a try.
@@ -34,8 +45,7 @@ pub(super) struct Driver<'a> {
     pub(super) monitor: &'a Monitor<'a>,
     pub(super) setup: Setup<'a>,
     pub(super) instance: &'a dyn Instance,
-    /// The bound beside a heuristic that is not admissible.
-    pub(super) bound: &'a AnyHeuristicSpec,
+    pub(super) defaults: &'a Defaults,
     /// Why the search has ended with [`Stop::Error`].
     pub(super) error: &'a Mutex<Option<SolveError>>,
 }
@@ -51,10 +61,14 @@ impl<'a> Heuristics<'a> {
         [&mut self.heuristic].into_iter().chain(&mut self.bound)
     }
 
-    fn built(&self) -> [&Built; 2] {
+    pub(super) fn built(&self) -> [&Built; 2] {
         let heuristic = self.heuristic.built.as_ref().expect("it was updated");
         [heuristic, self.bound.as_ref().and_then(|it| it.built.as_ref()).unwrap_or(heuristic)]
     }
+}
+
+fn is_auto(phase: &PhaseSpec) -> bool {
+    (&*phase.engine as &dyn Any).is::<Auto>()
 }
 
 impl<'a> Driver<'a> {
@@ -68,20 +82,24 @@ impl<'a> Driver<'a> {
         let mut all: Vec<_> = phases.iter().map(heuristics_of).collect();
         // Pinned tables come before the clock starts.
         if self.setup.growth.is_none() {
-            for heuristics in all.iter_mut().skip(1) {
-                if let Err(stop @ Stop::Error) = self.update(heuristics) {
-                    return Err(stop);
+            for (phase, heuristics) in phases.iter().zip(&mut all) {
+                let is_needed = !(is_auto(phase) && phase.heuristic.is_optional);
+                if is_needed && self.update(heuristics, None) == Err(Stop::Error) {
+                    return Err(Stop::Error);
                 }
             }
         }
         let mut all = all.into_iter();
         monitor.in_turn(phases.len(), &mut |number| {
-            let PhaseSpec { name, engine, nodes, .. } = &phases[number];
+            let phase @ PhaseSpec { name, engine, heuristic, nodes } = &phases[number];
             let mut heuristics = all.next().expect("each phase has its own");
             monitor.name_search(engine.kind());
             monitor.phase(name.as_deref().unwrap_or_default(), *nodes, || {
-                self.search(&mut heuristics, &mut |built| {
-                    run(&**engine, built)?;
+                if is_auto(phase) {
+                    return run_auto(&Configured::new(self, heuristic, run, nodes.is_none()));
+                }
+                self.search(&mut heuristics, None, &mut |built| {
+                    run(&**engine, built, None)?;
                     Ok(monitor.best_cost().is_some() || monitor.is_decided())
                 })
             })
@@ -101,11 +119,12 @@ impl<'a> Driver<'a> {
     pub(super) fn search(
         &self,
         heuristics: &mut Heuristics<'a>,
+        interlude: Option<&Interlude>,
         attempt: &mut Attempt,
     ) -> Result<(), Stop> {
         let monitor = self.monitor;
         loop {
-            self.update(heuristics)?;
+            self.update(heuristics, interlude)?;
             let Some(missing) = heuristics.each().filter_map(|it| it.sizes.nodes_missing()).min()
             else {
                 return attempt(heuristics.built()).map(drop);
@@ -117,13 +136,13 @@ impl<'a> Driver<'a> {
                 true => Budget::Rough(missing.div_ceil(branching)),
                 false => Budget::Exact(missing.div_ceil(branching)),
             };
-            let (before, mut has_answer) = (monitor.expanded(), false);
+            let (before, mut has_answer) = (monitor.expanded_in_turn(), false);
             let end = monitor.run_phase("", budget, &mut || {
                 attempt(heuristics.built()).map(|found| has_answer = found)
             });
             let is_done = has_answer || end.is_err() || monitor.is_decided();
             // After a lack of memory, or an end without an answer, only a larger table can help.
-            let spent = (monitor.expanded() - before).saturating_mul(branching);
+            let spent = (monitor.expanded_in_turn() - before).saturating_mul(branching);
             heuristics.each().for_each(|it| it.sizes.pay(if is_done { spent } else { missing }));
             if is_done {
                 return end.and_then(PhaseEnd::into_result);
@@ -131,10 +150,18 @@ impl<'a> Driver<'a> {
         }
     }
 
-    /// Builds the heuristics at the sizes that are due.
-    fn update(&self, heuristics: &mut Heuristics<'a>) -> Result<(), Stop> {
+    /// Builds the heuristics at the sizes that are due. A larger table is work that `interlude` is told of.
+    pub(super) fn update(
+        &self,
+        heuristics: &mut Heuristics<'a>,
+        interlude: Option<&Interlude>,
+    ) -> Result<(), Stop> {
+        let before_growing = |price: u64| {
+            interlude
+                .map_or(Ok(()), |interlude| interlude(price / self.instance.branching().max(2)))
+        };
         let update = |growing: &mut Growing| {
-            growing.update(&|_| Ok(())).unwrap_or_else(|error| {
+            growing.update(&before_growing).unwrap_or_else(|error| {
                 *self.error.lock().expect("no store panicked") = Some(error);
                 Err(Stop::Error)
             })
@@ -143,7 +170,9 @@ impl<'a> Driver<'a> {
         if heuristics.built()[0].is_admissible {
             return Ok(());
         }
-        match update(heuristics.bound.get_or_insert_with(|| self.growing(self.bound, false))) {
+        match update(
+            heuristics.bound.get_or_insert_with(|| self.growing(&self.defaults.bound, false)),
+        ) {
             // The search can do without a bound.
             Err(Stop::Memory) => Ok(()),
             result => result,

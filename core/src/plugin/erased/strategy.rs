@@ -11,9 +11,10 @@ use super::{
     phases::{Driver, Instance},
 };
 use crate::{
-    Heuristic, Monitor, Outcome, Puzzle, SearchError, Solvability, Solver, Stop, Zero,
+    Cost, Heuristic, Monitor, Outcome, Puzzle, SearchError, Solvability, Solver, State, Stop, Zero,
     analysis::{Analysis, Questions},
     derived::Max,
+    engines::Profile,
     plugin::{EngineSpec, Setup, SetupError},
     rules::outlined,
 };
@@ -25,8 +26,8 @@ pub struct AnyHeuristicSpec {
     spec: Arc<dyn Any + Send + Sync>,
     /// That of its kind and keys, which keeps its tables apart from other heuristics'.
     pub digest: u64,
-    /// Whether a check passes over it in silence if it does not fit.
-    pub(in crate::plugin) is_optional: bool,
+    /// Whether it is a default that may be passed over if it does not fit, as a check and `auto` do.
+    pub is_optional: bool,
     /// Those of `max`.
     pub parts: Vec<AnyHeuristicSpec>,
 }
@@ -46,8 +47,17 @@ pub struct PhaseSpec {
 pub struct Strategy<'a> {
     pub compiled: &'a Compiled,
     pub phases: &'a [PhaseSpec],
-    /// The bound beside a heuristic that is not admissible.
-    pub bound: &'a AnyHeuristicSpec,
+    pub defaults: &'a Defaults,
+}
+
+/// The heuristics that a search may take beside those that a config names.
+pub struct Defaults {
+    /// The puzzle's `BOUND`, which serves beside a heuristic that is not admissible.
+    pub bound: AnyHeuristicSpec,
+    pub ranking: AnyHeuristicSpec,
+    pub zero: AnyHeuristicSpec,
+    /// `abstraction` and `perimeter`.
+    pub derived: [AnyHeuristicSpec; 2],
 }
 
 /// Why an instance has no answer.
@@ -94,6 +104,22 @@ impl<P: Puzzle + 'static> Instance for TypedInstance<'_, P> {
     fn branching(&self) -> u64 {
         outlined::actions(&**self.puzzle, &self.puzzle.start()).len() as u64
     }
+
+    fn estimate_at_start(&self, heuristic: &Built) -> Cost {
+        typed::<P>(heuristic).estimate(self.puzzle, &self.puzzle.start())
+    }
+
+    fn has_first_solution(&self) -> bool {
+        self.puzzle.first_solution().is_some()
+    }
+
+    fn can_go_backward(&self) -> bool {
+        self.puzzle.backward().is_some() && P::State::HAS_STABLE_HASH
+    }
+
+    fn profile(&self, monitor: &Monitor) -> Result<Profile, Stop> {
+        Profile::of(&**self.puzzle, monitor)
+    }
 }
 
 fn typed<P: Puzzle + 'static>(built: &Built) -> &dyn AnyHeuristic<P> {
@@ -110,13 +136,16 @@ impl<'a> Strategy<'a> {
             (&TypedInstance { puzzle, compiled: self.compiled }, &Mutex::default());
         let outcome = setup.solver.conduct(&**puzzle, &|search| {
             let setup = setup.for_one_instance();
-            let driver = Driver { monitor: search, setup, instance, bound: self.bound, error };
-            driver.run_phases(self.phases, &|engine, [heuristic, bound]| {
+            let driver =
+                Driver { monitor: search, setup, instance, defaults: self.defaults, error };
+            driver.run_phases(self.phases, &|engine, [heuristic, bound], interlude| {
                 let (engine, heuristic): (&dyn Any, _) = (engine, typed::<P>(heuristic));
                 let run = self.compiled.search::<P>(engine, heuristic);
                 let run =
                     run.expect("an engine that was registered too late is refused at start-up");
-                search.run_engine(heuristic, typed(bound), &|search| run(engine, heuristic, search))
+                search
+                    .with_interlude(interlude)
+                    .run_engine(heuristic, typed(bound), &|search| run(engine, heuristic, search))
             })
         });
         take_error(error)?;
@@ -170,10 +199,15 @@ impl<'a> Strategy<'a> {
         solver.limits.soft_time = None;
         let unobserved = Solver { observer: None, ..solver.clone() };
         let (monitor, error) = (&Monitor::new(&unobserved), &Mutex::default());
-        let driver =
-            Driver { monitor, setup: setup.for_one_instance(), instance, bound: self.bound, error };
-        let spec = self.phases.last().map_or(self.bound, |phase| &phase.heuristic);
-        let result = driver.search(&mut driver.heuristics(spec, true), &mut |[_, bound]| {
+        let driver = Driver {
+            monitor,
+            setup: setup.for_one_instance(),
+            instance,
+            defaults: self.defaults,
+            error,
+        };
+        let spec = self.phases.last().map_or(&self.defaults.bound, |phase| &phase.heuristic);
+        let result = driver.search(&mut driver.heuristics(spec, true), None, &mut |[_, bound]| {
             solver.limits.time = monitor.time_left();
             solver.limits.nodes = Some(monitor.nodes_left()).filter(|&nodes| nodes < 1 << 63);
             let work = attempt(&solver, bound).map_err(|fault| {
@@ -202,6 +236,10 @@ impl AnyHeuristicSpec {
     pub(in crate::plugin) fn new(kind: &'static str, spec: Arc<dyn Any + Send + Sync>) -> Self {
         let digest = crate::rules::stable_hash(&kind);
         Self { kind, spec, digest, is_optional: false, parts: Vec::new() }
+    }
+
+    pub fn optional(self) -> Self {
+        Self { is_optional: true, ..self }
     }
 
     /// The heuristic, or the limit that prevented it.

@@ -72,7 +72,7 @@ impl Choice {
             "ara-star" => is_admissible,
             "ees" => self.weight() <= 1.0,
             "anytime-beam" => self.keys["max_width"].is_null(),
-            kind => ["branch-and-bound", "rectangle"].contains(&kind),
+            kind => ["auto", "branch-and-bound", "rectangle"].contains(&kind),
         }
     }
 

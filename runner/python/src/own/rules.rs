@@ -314,6 +314,8 @@ impl Packing<Node> for Bare {
 }
 
 impl State for Node {
+    const HAS_STABLE_HASH: bool = Object::HAS_STABLE_HASH;
+
     fn heap_bytes(&self) -> usize {
         self.object.heap_bytes()
     }
