@@ -149,7 +149,7 @@ impl Bench {
     }
 
     fn threads(&self) {
-        let cube = || statewalk(&["solve", "cube"]);
+        let cube = || statewalk(&["solve", "cube-optimal"]);
         for scramble in self.read("permutation/3x3x3-14.txt").lines().take(3) {
             let round =
                 |_| ["2", "1"].map(|threads| self.cold(cube(), &self.file(scramble), threads));
@@ -162,7 +162,8 @@ impl Bench {
     }
 
     fn hanoi(&self) {
-        let solve = statewalk(&["solve", "hanoi", "--memory-limit", "2GiB"]);
+        let solve =
+            statewalk(&["solve", "hanoi", "--set", "engine.kind=a-star", "--memory-limit", "2GiB"]);
         let run = self.cold(solve, &self.file(&"A".repeat(16)), "1");
         assert_eq!(costs(&run), [161]);
         println!("hanoi, 16 discs: {:.1} s, {:.0} MiB", run.seconds, run.peak_mib());
@@ -171,7 +172,7 @@ impl Bench {
     fn abstraction(&self) {
         let derived = ["--set", "heuristic.kind=abstraction", "--set", "heuristic.memory=23MB"];
         let [derived, by_hand] = [&derived[..], &[]].map(|keys| {
-            let mut solve = statewalk(&["solve", "tiles", "--set", "heuristic.grow=false"]);
+            let mut solve = statewalk(&["solve", "tiles-optimal", "--set", "heuristic.grow=false"]);
             solve.args(keys);
             let run = self.cold(solve, &self.data.join("tiles/korf100.txt"), "1");
             assert_eq!(costs(&run), numbers(&self.read("tiles/korf100.optimal")));

@@ -124,14 +124,15 @@ impl Bench {
             _ = fs::remove_dir_all(self.scratch.path().join("cache"));
             Run::of(command)
         };
-        let mut korf = self.on_one_thread("solve tiles", &self.data.join("tiles/korf100.txt"));
+        let mut korf =
+            self.on_one_thread("solve tiles-optimal", &self.data.join("tiles/korf100.txt"));
         let seconds = (0..3).map(|_| cold(&mut korf).seconds).fold(f64::INFINITY, f64::min);
         println!("Korf's 100: {seconds:.2} s");
         for (board, goal) in [
             ("0 4 8 12 1 5 9 13 2 6 10 14 3 7 11 15", "blank-first"),
             ("0 12 9 13 15 11 10 14 3 7 2 5 4 8 6 1", "blank-last"),
         ] {
-            let solve = format!("solve tiles --set puzzle.goal={goal}");
+            let solve = format!("solve tiles-optimal --set puzzle.goal={goal}");
             let run = cold(&mut self.on_one_thread(&solve, &self.file(board)));
             let record = &run.records()[0];
             println!(

@@ -43,7 +43,7 @@ impl PuzzleSpec for Spec {
     type Puzzles = (Countdown,);
 
     fn read(&self, text: &str) -> Result<Vec<u64>, InputError> {
-        input::each_line(text, input::number)
+        Ok(text.lines().map(|line| line.parse().unwrap()).collect())
     }
 
     fn build(&self, &from: &u64) -> AnyPuzzle {

@@ -112,6 +112,7 @@ fn the_commands_print_what_the_page_says() {
 fn the_tables_give_the_real_node_counts() {
     assert!(PAGE.contains(HARD) && PAGE.contains(MILD));
     for (flags, counts) in table("| `--set` | A* expands |") {
+        let flags = format!("--set engine.kind=a-star {flags}");
         assert_eq!(counts, [figure(FINISHED_PROGRAM, HARD, &flags, "expanded")]);
     }
     for (flags, counts) in table("| `--set` | A* generates | IDA* generates |") {

@@ -151,7 +151,7 @@ impl Bench {
             ("7-7-1", Some("heuristic.partition=[[1,2,3,4,5,6,7],[8,9,10,12,13,14,15]]")),
         ];
         for (name, setting) in partitions {
-            let mut solve = self.solve("tiles", &self.data.join("korf100.txt"), "1");
+            let mut solve = self.solve("tiles-optimal", &self.data.join("korf100.txt"), "1");
             solve.args(["--set", "heuristic.grow=false"]);
             solve.args(setting.into_iter().flat_map(|setting| ["--set", setting]));
             let (first, run) = (Run::of(&mut solve), Run::of(&mut solve));

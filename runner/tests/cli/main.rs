@@ -2,6 +2,7 @@
 
 mod ablation;
 mod analyse;
+mod auto;
 mod cache;
 mod check;
 mod configs;

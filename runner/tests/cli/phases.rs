@@ -2,19 +2,7 @@ use serde_json::{Value, json};
 
 use crate::support::Folder;
 
-const TWO_PHASES: &str = r#"[puzzle]
-kind = "tiles"
-
-[[phase]]
-name = "quick"
-engine = { kind = "a-star", weight = 5 }
-heuristic = { kind = "manhattan" }
-nodes = 200_000
-
-[[phase]]
-name = "proof"
-engine = { kind = "ida-star" }
-"#;
+const TWO_PHASES: &str = include_str!("../../../configs/samples/phases.toml");
 
 /// The twelfth of Korf's boards, which takes 45 moves.
 const BOARD: &str = "14 1 9 6 4 8 12 5 7 2 3 0 10 11 13 15";

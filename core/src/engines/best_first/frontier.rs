@@ -24,7 +24,9 @@ pub(in crate::engines) struct Frontier {
     deferred: Vec<Parent>,
     /// The nodes that are being expanded.
     pub(super) parents: Vec<Parent>,
-    /// Each node's estimate, unless that is what breaks ties in `open`.
+    /// Whether `estimates` has each node's estimate. Otherwise that is what breaks ties in `open`,
+    /// and is the same in all entries of a node.
+    stores_estimates: bool,
     estimates: Vec<Cost>,
     pushed: u64,
     /// Whether no priority that overflowed has been taken.
@@ -46,6 +48,7 @@ impl Frontier {
             open: Alternation::new(tree.monitor, LISTS),
             deferred: Vec::new(),
             parents: Vec::new(),
+            stores_estimates: tie_break != TieBreak::HighG || tree.table.options.is_lazy,
             estimates: Vec::new(),
             pushed: 0,
             is_in_order: true,
@@ -222,7 +225,7 @@ impl Frontier {
             TieBreak::Fifo => self.pushed,
             TieBreak::Lifo => !self.pushed,
         };
-        if self.tie_break != TieBreak::HighG {
+        if self.stores_estimates {
             self.pushed += 1;
             self.lease.put(&mut self.estimates, number, estimate)?;
         }
@@ -239,6 +242,6 @@ impl Frontier {
 
     #[inline(always)]
     pub(super) fn estimate(&self, number: u32, tie: Cost) -> Cost {
-        if self.tie_break == TieBreak::HighG { tie } else { self.estimates[number as usize] }
+        if self.stores_estimates { self.estimates[number as usize] } else { tie }
     }
 }
