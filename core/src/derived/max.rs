@@ -26,6 +26,7 @@ impl<P: Puzzle> Max<P> {
             scale: one.scale.max(other.scale),
             batch_size: one.batch_size.min(other.batch_size),
             prefers_batches: one.prefers_batches || other.prefers_batches,
+            is_incremental: false,
         };
         let properties = each().reduce(both).unwrap_or_default();
         Self { parts, guarantee, scales, properties }

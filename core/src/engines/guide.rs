@@ -76,7 +76,7 @@ impl<P: Puzzle> Heuristic<P> for ByDistance<'_, P> {
     }
 
     fn properties(&self) -> Properties {
-        self.ranking.properties()
+        self.ranking.properties().with_incremental(false)
     }
 
     fn niche(&self, puzzle: &P, state: &P::State) -> Option<u64> {

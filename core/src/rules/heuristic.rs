@@ -33,12 +33,13 @@ pub struct Properties {
     pub(crate) scale: Cost,
     pub(crate) batch_size: usize,
     pub(crate) prefers_batches: bool,
+    pub(crate) is_incremental: bool,
 }
 
 impl Default for Properties {
     #[inline(always)]
     fn default() -> Self {
-        Self { scale: 1, batch_size: 32, prefers_batches: false }
+        Self { scale: 1, batch_size: 32, prefers_batches: false, is_incremental: false }
     }
 }
 
@@ -63,6 +64,13 @@ impl Properties {
     #[inline(always)]
     pub fn with_batches_preferred(self, prefers_batches: bool) -> Self {
         Self { prefers_batches, ..self }
+    }
+
+    /// Says whether [`Heuristic::update`] is about as quick as a move. On a puzzle with cycles, a beam
+    /// then ranks every move with it, and stores only the states that it keeps.
+    #[inline(always)]
+    pub fn with_incremental(self, is_incremental: bool) -> Self {
+        Self { is_incremental, ..self }
     }
 
     /// See [`with_scale`](Self::with_scale).

@@ -67,6 +67,14 @@ fn more_states_cut_wider_detours_and_prove_nothing_in_an_endless_space() {
     assert_eq!((many.status, many.lower_bound, many.stopped_by), (Status::Solved, Some(0), None));
 }
 
+#[test]
+fn a_path_that_wanders_is_cut_before_all_its_states_are_expanded() {
+    let up_and_down = [vec![NORTH; 100], vec![EAST], vec![SOUTH; 100], vec![EAST]].concat();
+    let outcome = shorten(&Plane, up_and_down.repeat(150), 1);
+    assert_eq!(outcome.cost, Some(300));
+    assert!(outcome.expanded < 1000, "{}", outcome.expanded);
+}
+
 /// Sixty switches, of which the first thirty must be on.
 struct Switches;
 

@@ -48,9 +48,7 @@ impl<P: Puzzle> Expansion<'_, P> {
         );
         let goals = parts.iter().filter_map(|successors| successors.goal.as_ref());
         if let Some(goal) = goals.min_by_key(|goal| goal.cost) {
-            let mut chosen = trail.path(goal.number);
-            chosen.extend(goal.action);
-            search.report(with_forced_moves(search, chosen));
+            report_goal(search, goal, trail);
         }
         expanded.map(|()| parts.into_iter().map(|successors| successors.candidates).collect())
     }
@@ -205,6 +203,17 @@ pub(super) fn play_forced_moves<P: Puzzle>(
         }
     }
     Ok(false)
+}
+
+/// Reports the way to `goal`, whose parent is in `trail`.
+pub(super) fn report_goal<P: Puzzle>(
+    search: &Search<P>,
+    goal: &NodeOf<P>,
+    trail: &Trail<P::Action>,
+) {
+    let mut chosen = trail.path(goal.number);
+    chosen.extend(goal.action);
+    search.report(with_forced_moves(search, chosen));
 }
 
 /// The whole solution that the `chosen` moves stand for, with the forced ones put back.

@@ -105,6 +105,37 @@ impl<'a, P: Puzzle, K: Packing<P::State>> History<'a, P, K> {
         Ok(())
     }
 
+    /// Empties `batch`. Each node that is no repeat is added and then visited.
+    pub(super) fn add_new<T>(
+        &mut self,
+        batch: &mut Vec<(NodeOf<P>, T)>,
+        mut visit: impl FnMut(NodeOf<P>, T) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
+        let packed = Vec::from_iter(batch.iter().map(|(node, _)| self.packing.pack(&node.state)));
+        self.costs.states().prefetch(packed.iter());
+        for ((node, extra), packed) in batch.drain(..).zip(packed) {
+            if self.costs.improve(packed, node.cost)? {
+                visit(node, extra)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Forgets all but the last two layers, if that frees much. A beam that has just come nearer to a
+    /// goal than ever seldom goes back far. This happens finitely often, so the beam still ends.
+    pub(super) fn forget_older(&mut self, last_two: [&[NodeOf<P>]; 2]) -> Result<(), Stop> {
+        const LAYERS_HELD: usize = 12;
+        const STATES_HELD: usize = 1 << 16;
+        let held = self.costs.states().len() as usize;
+        if held > STATES_HELD.max(LAYERS_HELD * last_two[1].len()) {
+            self.costs = CostTable::new(self.search);
+            for layer in last_two {
+                self.record(layer)?;
+            }
+        }
+        Ok(())
+    }
+
     /// Tells whether some state is new, or cheaper than before.
     fn record(&mut self, layer: &[NodeOf<P>]) -> Result<bool, Stop> {
         let (mut has_news, mut packed, mut count) = (false, Vec::new(), 0);

@@ -6,6 +6,7 @@
 
 mod expand;
 mod history;
+mod incremental;
 mod maximal;
 mod monotonic;
 mod select;

@@ -189,8 +189,9 @@ impl<'a, P: Puzzle> Candidates<'a, P> {
         }
         let (search, mut lease) = (self.search, self.search.lease());
         let mut ranked = self.ranks(ranking, &mut lease)?;
-        if ranking.niche(search.puzzle(), &self.nodes[0].state).is_some() {
-            self.demote_seconds(ranking, &mut ranked)?;
+        let niche_at = |place: usize| ranking.niche(search.puzzle(), &self.nodes[place].state);
+        if niche_at(0).is_some() {
+            demote_seconds(search, &mut ranked, &|place| niche_at(place).unwrap_or(0))?;
         }
         sort_ranks(search, &mut ranked, count)?;
         lease.grow(count * size_of::<usize>())?;
@@ -226,38 +227,35 @@ impl<'a, P: Puzzle> Candidates<'a, P> {
         })?;
         Ok(ranked)
     }
+}
 
-    /// Puts each node that is not the best of its niche behind all that are.
-    fn demote_seconds(
-        &self,
-        ranking: &dyn Heuristic<P>,
-        ranked: &mut [(Cost, u32)],
-    ) -> Result<(), Stop> {
-        let search = self.search;
-        let (mut niches, mut leaders, mut lease) =
-            (StateSet::new(search), Vec::new(), search.lease());
-        for (place, node) in self.nodes.iter().enumerate() {
-            poll_now_and_then::<P>(search, place)?;
-            let (niche, is_new) =
-                niches.insert(ranking.niche(search.puzzle(), &node.state).unwrap_or(0))?;
-            if is_new {
-                lease.push(&mut leaders, place)?;
-                continue;
-            }
-            let leader = &mut leaders[niche as usize];
-            let second = if ranked[place] < ranked[*leader] {
-                std::mem::replace(leader, place)
-            } else {
-                place
-            };
-            ranked[second].0 |= 1 << 63;
+/// Puts each entry that is not the best of its niche behind all that are.
+pub(super) fn demote_seconds(
+    monitor: &crate::Monitor,
+    ranked: &mut [(Cost, u32)],
+    niche_at: &dyn Fn(usize) -> u64,
+) -> Result<(), Stop> {
+    let (mut niches, mut leaders) = (StateSet::new(monitor), Vec::new());
+    let mut lease = monitor.lease();
+    for place in 0..ranked.len() {
+        if (place + 1).is_multiple_of(256) {
+            monitor.poll()?;
         }
-        Ok(())
+        let (niche, is_new) = niches.insert(niche_at(place))?;
+        if is_new {
+            lease.push(&mut leaders, place)?;
+            continue;
+        }
+        let leader = &mut leaders[niche as usize];
+        let second =
+            if ranked[place] < ranked[*leader] { std::mem::replace(leader, place) } else { place };
+        ranked[second].0 |= 1 << 63;
     }
+    Ok(())
 }
 
 /// The usual [`sort_best`], which is compiled once.
-fn sort_ranks(
+pub(super) fn sort_ranks(
     monitor: &crate::Monitor,
     ranks: &mut [(Cost, u32)],
     count: usize,

@@ -4,6 +4,7 @@ use super::{
     Layer,
     expand::{Expansion, play_forced_moves},
     history::History,
+    incremental::Incremental,
     select::Candidates,
     stall::Stall,
     waiting::Waiting,
@@ -107,18 +108,51 @@ impl<'a, P: Puzzle, K: Packing<P::State>> Sweep<'a, P, K> {
     }
 
     pub(in crate::engines) fn finish(mut self, trail: &mut Trail<P::Action>) -> Result<(), Stop> {
-        while self.advance(trail)? {
+        let mut incremental = None;
+        while match &mut incremental {
+            None => self.advance(trail)?,
+            Some(incremental) => self.advance_incrementally(incremental, trail)?,
+        } {
             // A beam that has lost nothing is a breadth-first search, which does not wander.
             if self.is_complete || self.history.is_acyclic() {
                 continue;
             }
-            self.stall
-                .note(self.ranking.estimate(self.search.puzzle(), &self.layer.nodes[0].state));
-            if self.stall.is_too_long() {
+            let (search, ranking, nodes) = (self.search, self.ranking, &self.layer.nodes[..]);
+            let estimate = match &incremental {
+                Some(incremental) => incremental.lowest_estimate(),
+                None => ranking.estimate(search.puzzle(), &nodes[0].state),
+            };
+            if self.stall.note(estimate) {
+                self.history.forget_older([&self.previous.nodes, nodes])?;
+            } else if self.stall.is_too_long() {
                 break;
+            }
+            if let Some(width) = self.width
+                && incremental.is_none()
+                && Incremental::suits(search, ranking)
+            {
+                incremental = Some(Incremental::new(search, ranking, width, nodes)?);
             }
         }
         Ok(())
+    }
+
+    /// Like [`advance`](Self::advance), for a beam that has nothing left to prove.
+    fn advance_incrementally(
+        &mut self,
+        incremental: &mut Incremental<P>,
+        trail: &mut Trail<P::Action>,
+    ) -> Result<bool, Stop> {
+        if self.search.is_decided() {
+            return Ok(false);
+        }
+        self.search.note_depth(self.depth);
+        self.previous = Layer::new(self.search);
+        let mut next = incremental.next_layer(&self.layer.nodes, &mut self.history, trail)?;
+        next.enter(trail)?;
+        self.previous = std::mem::replace(&mut self.layer, next);
+        self.depth += 1;
+        Ok(self.len() > 0)
     }
 
     /// Moves on one layer. Tells whether there is more to search.

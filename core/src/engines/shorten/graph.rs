@@ -83,13 +83,27 @@ impl<'a> Neighbourhood<'a> {
 
     /// Whether it has every state that the start leads to, with all their moves.
     pub(super) fn is_whole(&self) -> bool {
-        self.expanded == self.queue.len()
+        self.expanded > 0 && self.expanded == self.queue.len()
     }
 
     /// Adds a move of the path.
     pub(super) fn add_step(&mut self, from: u32, to: Neighbour) -> Result<(), Stop> {
         self.add_node(to)?;
         self.add_edge(from, to.node, to.cost)
+    }
+
+    /// Expands only the states that it meets by always going on to the latest state of the path that
+    /// is one move away. That is a small part of a path that wanders, as a depth-first search does.
+    pub(super) fn skip_ahead(&mut self, space: &mut dyn Space) -> Result<(), Stop> {
+        let (on_path, side) = (self.len() as u32, space.sides()[0]);
+        let (mut meter, mut neighbours) = (self.monitor.meter(), Vec::new());
+        let mut node = 0;
+        while !self.nodes[node as usize].is_goal {
+            self.expand(space, (node, side), &mut neighbours, &mut meter)?;
+            let later = neighbours.iter().map(|it| it.node).filter(|&it| it < on_path);
+            node = later.fold(node + 1, u32::max);
+        }
+        Ok(())
     }
 
     /// Searches breadth first from all states of the path at once, until it has `size` states.
@@ -104,16 +118,30 @@ impl<'a> Neighbourhood<'a> {
         while let Some(&(node, side)) = self.queue.get(self.expanded)
             && (self.expanded < on_path || self.len() < size)
         {
-            meter.expand()?;
-            neighbours.clear();
-            space.expand(node, side, &mut neighbours, &meter)?;
-            meter.generate(neighbours.len() as u64);
-            for &neighbour in &neighbours {
-                self.add_node(neighbour)?;
+            self.expand(space, (node, side), &mut neighbours, &mut meter)?;
+            for neighbour in &neighbours {
                 self.enqueue(neighbour.node, side)?;
-                self.join(node, side, neighbour)?;
             }
             self.expanded += 1;
+        }
+        Ok(())
+    }
+
+    /// Adds the neighbours of `node` on one side, with their edges, and lists them.
+    fn expand(
+        &mut self,
+        space: &mut dyn Space,
+        (node, side): (u32, Side),
+        neighbours: &mut Vec<Neighbour>,
+        meter: &mut Meter,
+    ) -> Result<(), Stop> {
+        meter.expand()?;
+        neighbours.clear();
+        space.expand(node, side, neighbours, meter)?;
+        meter.generate(neighbours.len() as u64);
+        for &neighbour in neighbours.iter() {
+            self.add_node(neighbour)?;
+            self.join(node, side, neighbour)?;
         }
         Ok(())
     }

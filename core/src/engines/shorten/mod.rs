@@ -5,7 +5,10 @@ mod elimination;
 mod graph;
 mod space;
 
-use self::{graph::Neighbourhood, space::NumberedStates};
+use self::{
+    graph::{Neighbourhood, Space},
+    space::NumberedStates,
+};
 use crate::{Cost, Engine, Heuristic, Puzzle, Search, Stop};
 
 engine! {
@@ -34,6 +37,9 @@ const FIRST_SIZE: usize = 256;
 const GOOD_GAIN: Cost = 32;
 
 fn shorten<P: Puzzle>(search: &Search<P>, max_states: usize) -> Result<(), Stop> {
+    if let Some(solution) = search.best_actions() {
+        search_neighbourhood(search, &solution, &|graph, space| graph.skip_ahead(space))?;
+    }
     let mut size = FIRST_SIZE.min(max_states);
     // The cost of the last solution that had no move to spare.
     let mut cost_when_lean = None;
@@ -41,7 +47,8 @@ fn shorten<P: Puzzle>(search: &Search<P>, max_states: usize) -> Result<(), Stop>
         && let Some(cost) = search.best_cost()
         && !search.is_decided()
     {
-        let gathered = search_neighbourhood(search, &solution, size)?;
+        let gathered =
+            search_neighbourhood(search, &solution, &|graph, space| graph.grow(space, size))?;
         // Elimination takes quadratic time, so it waits until the graph takes as long.
         let is_affordable = solution.len().saturating_pow(2) / 4 <= gathered;
         if is_affordable && cost_when_lean != search.best_cost() && !search.is_decided() {
@@ -58,18 +65,21 @@ fn shorten<P: Puzzle>(search: &Search<P>, max_states: usize) -> Result<(), Stop>
     Ok(())
 }
 
-/// Reports the cheapest path among about `size` states round `solution`. Gives their number.
+/// Adds states and moves to a graph that has only those of a path.
+type Growth<'a> = dyn Fn(&mut Neighbourhood, &mut dyn Space) -> Result<(), Stop> + 'a;
+
+/// Reports the cheapest path in the graph that `grow` makes round `solution`. Gives its number of states.
 fn search_neighbourhood<P: Puzzle>(
     search: &Search<P>,
     solution: &[P::Action],
-    size: usize,
+    grow: &Growth,
 ) -> Result<usize, Stop> {
     let packing = search.puzzle().packing();
     let mut states = NumberedStates::new(search, &packing);
     let mut graph = Neighbourhood::new(search, states.is_undirected());
     states.lay_path(solution, &mut graph)?;
     // A graph that a limit has cut short may still hold a cheaper path.
-    let grown = graph.grow(&mut states, size);
+    let grown = grow(&mut graph, &mut states);
     if let Some(path) = graph.cheapest_path()? {
         let ceiling = search.ceiling();
         search.report(states.moves_along(&path));
