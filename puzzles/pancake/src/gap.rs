@@ -3,9 +3,9 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use statewalk_core::{Cost, Guarantee, Heuristic};
+use statewalk_core::{Cost, Guarantee, Heuristic, Properties};
 
-use crate::{MAX_SIZE, Pancakes, Stack};
+use crate::{MAX_SIZE, Pancakes, Stack, strips};
 
 /// The neighbours, the plate among them, that are no neighbours in the goal. A move parts only one
 /// pair. Consistent.
@@ -19,9 +19,16 @@ pub struct Gap {
     /// Where each pancake is to go, unless that is the sorted stack.
     #[serde(skip)]
     places: Option<Stack>,
+    /// Whether it stands for the ranking `strips`.
+    #[serde(skip)]
+    is_by_strips: bool,
 }
 
 impl Gap {
+    pub(crate) fn by_strips() -> Self {
+        Self { is_by_strips: true, ..Self::default() }
+    }
+
     /// Whether there is a gap between the top `count` pancakes and the rest.
     #[inline(always)]
     fn below(&self, stack: &Stack, count: usize) -> Cost {
@@ -38,11 +45,20 @@ impl Gap {
 
 impl Heuristic<Pancakes> for Gap {
     fn estimate(&self, puzzle: &Pancakes, stack: &Stack) -> Cost {
+        if self.is_by_strips {
+            return strips::rank(stack);
+        }
         (1..=puzzle.size).map(|count| self.below(stack, count)).sum()
     }
 
     fn guarantee(&self) -> Guarantee {
-        Guarantee::Consistent
+        if self.is_by_strips { Guarantee::None } else { Guarantee::Consistent }
+    }
+
+    #[inline(always)]
+    fn properties(&self) -> Properties {
+        let scale = if self.is_by_strips { strips::PER_FLIP } else { 1 };
+        Properties::default().with_scale(scale).with_incremental(true)
     }
 
     #[inline(always)]
@@ -54,6 +70,9 @@ impl Heuristic<Pancakes> for Gap {
         count: u8,
         child: &Stack,
     ) -> Cost {
+        if self.is_by_strips {
+            return strips::rank(child);
+        }
         estimate + self.below(child, count.into()) - self.below(parent, count.into())
     }
 
@@ -73,6 +92,9 @@ impl Heuristic<Pancakes> for Gap {
     }
 
     fn toward_start(&self, puzzle: &Pancakes) -> Option<Box<dyn Heuristic<Pancakes>>> {
+        if self.is_by_strips {
+            return None;
+        }
         let mut places = puzzle.start.clone();
         (0..).zip(puzzle.start.0).for_each(|(place, it)| places.0[usize::from(it)] = place);
         Some(Box::new(Self { places: Some(places), ..*self }))
@@ -96,7 +118,7 @@ mod tests {
                 let mut numbers = Vec::from_iter(0..size);
                 numbers.shuffle(rng);
                 let (puzzle, gap) =
-                    (Pancakes::new(&numbers).unwrap(), Gap { ignore, places: None });
+                    (Pancakes::new(&numbers).unwrap(), Gap { ignore, ..Gap::default() });
                 let (stack, mut preferred) = (puzzle.start(), Vec::new());
                 let estimate = gap.estimate_with_preferred(&puzzle, &stack, &mut preferred);
                 assert_eq!(estimate, gap.estimate(&puzzle, &stack));

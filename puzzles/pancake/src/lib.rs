@@ -15,6 +15,7 @@ mod gap;
 mod read;
 mod rules;
 mod spec;
+mod strips;
 
 pub use gap::Gap;
 pub use rules::{Pancakes, Stack};
@@ -24,9 +25,12 @@ use statewalk_core::plugin::{EngineSet, Registry};
 /// With the plate, a stack has 128 bytes.
 const MAX_SIZE: usize = 127;
 
-/// Adds the puzzle `pancake` and its heuristic.
+/// Adds the puzzle `pancake` and its heuristics.
 pub fn register<E: EngineSet>(registry: &mut Registry<E>) {
-    registry.puzzle::<PancakeSpec>().heuristic::<PancakeSpec, Gap>("gap");
+    registry
+        .puzzle::<PancakeSpec>()
+        .heuristic::<PancakeSpec, Gap>("gap")
+        .heuristic::<PancakeSpec, strips::StripsSpec>("strips");
 }
 
 /// [`register`] for the built-in engines, which are compiled here and not again in each caller.

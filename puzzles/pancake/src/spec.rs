@@ -32,6 +32,7 @@ fn random(size: usize, rng: &mut Rng) -> Option<Pancakes> {
 impl PuzzleSpec for PancakeSpec {
     const KIND: &'static str = "pancake";
     const BOUND: &'static str = "gap";
+    const RANKING: &'static str = "strips";
     type Instance = Pancakes;
     type Puzzles = (Pancakes,);
 

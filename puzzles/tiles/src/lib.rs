@@ -16,11 +16,13 @@ mod board;
 mod capabilities;
 mod cells;
 mod direction;
+mod disorder;
 mod distance;
 mod first_solution;
 mod goals;
 mod lines;
 mod patterns;
+mod ranking;
 mod read;
 mod rules;
 mod spec;
@@ -62,7 +64,8 @@ pub fn register<E: EngineSet>(registry: &mut Registry<E>) {
         .heuristic_for::<TilesSpec, distance::ManhattanSpec, AllBoards>("manhattan")
         .heuristic_for::<TilesSpec, distance::LinearConflictSpec, AllBoards>("linear-conflict")
         .heuristic_for::<TilesSpec, PatternDatabasesSpec, WordBoards>("pattern-databases")
-        .heuristic_for::<TilesSpec, lines::LineByLineSpec, UnitBoards>("line-by-line");
+        .heuristic_for::<TilesSpec, ranking::DisorderSpec, AllBoards>("disorder")
+        .heuristic_for::<TilesSpec, ranking::LineByLineSpec, UnitBoards>("line-by-line");
 }
 
 /// [`register`] for the built-in engines, which are compiled here and not again in each caller.

@@ -3,19 +3,9 @@
 //! Sums of distances give the blank no reason to cross the board, so a beam stalls with them. This
 //! one counts only the next tile to place, and the blank's way to it.
 
-use schemars::JsonSchema;
-use serde::Deserialize;
-use statewalk_core::{
-    Cost, Heuristic,
-    plugin::{HeuristicSpec, Setup, SetupError},
-};
+use statewalk_core::{Cost, Heuristic};
 
 use crate::{Cells, MAX_CELLS, Manhattan, Position, Tiles, board::Shape};
-
-/// Progress in placing the tiles line by line, from the edges toward the blank's goal. For beams on
-/// large boards. Not admissible.
-#[derive(Deserialize, JsonSchema)]
-pub(crate) struct LineByLineSpec {}
 
 /// The last two cells of a line, and the two pairs further in, where those tiles can change places.
 type Window = [usize; 6];
@@ -36,17 +26,6 @@ pub(crate) struct LineByLine {
 const STEP: Cost = 4 * STAGE;
 const STAGE: Cost = 1 << 10;
 const MOVE: Cost = 1 << 15;
-
-impl<C: Cells> HeuristicSpec<Tiles<C>> for LineByLineSpec {
-    type Heuristic = LineByLine;
-
-    fn build(&self, puzzle: &Tiles<C>, _: &Setup) -> Result<LineByLine, SetupError> {
-        let goal = puzzle.goal();
-        let blank = goal.tiles().iter().position(|&tile| tile == 0).unwrap_or_default();
-        let steps = steps(goal.shape, blank);
-        Ok(LineByLine { steps, endings: endings(), manhattan: Manhattan::new(puzzle) })
-    }
-}
 
 /// Takes lines off the board until 2×2 cells are left around `blank`.
 fn steps(Shape { width, height }: Shape, blank: usize) -> Vec<Step> {
@@ -87,6 +66,11 @@ fn endings() -> [[[u8; 6]; 6]; 6] {
 }
 
 impl LineByLine {
+    pub(crate) fn new<C: Cells>(puzzle: &Tiles<C>) -> Self {
+        let steps = steps(puzzle.goal().shape, puzzle.goal().cell_of(0));
+        Self { steps, endings: endings(), manhattan: Manhattan::new(puzzle) }
+    }
+
     /// What is left of `step`. `cell_of` gives the place of the tile that belongs in a cell.
     fn rest(
         &self,

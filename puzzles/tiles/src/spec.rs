@@ -209,6 +209,7 @@ pub(crate) fn text(Instance { start, goal, origin }: &Instance) -> String {
 impl PuzzleSpec for TilesSpec {
     const KIND: &'static str = "tiles";
     const BOUND: &'static str = "linear-conflict";
+    const RANKING: &'static str = "disorder";
     type Instance = Instance;
     type Puzzles = (Tiles<u64>, Tiles<u128>, Tiles<[u8; WORD_CELLS]>);
 

@@ -9,6 +9,7 @@ use super::Weighted;
 use crate::{
     Cells, Direction, LinearConflict, PatternDatabases, PatternDatabasesSpec, Position, Tiles,
     distance::{LinearConflictSpec, ManhattanSpec},
+    ranking::DisorderSpec,
 };
 
 /// Manhattan distance, and what the detours that are known beyond it cost at least. One type for all
@@ -116,6 +117,14 @@ impl<C: Cells> HeuristicSpec<Weighted<C>> for LinearConflictSpec {
 
     fn build(&self, puzzle: &Weighted<C>, _: &Setup) -> Result<Estimate, SetupError> {
         Ok(Estimate::new(&puzzle.tiles, Detours::Conflicts))
+    }
+}
+
+impl<C: Cells> HeuristicSpec<Weighted<C>> for DisorderSpec {
+    type Heuristic = Estimate;
+
+    fn build(&self, puzzle: &Weighted<C>, setup: &Setup) -> Result<Estimate, SetupError> {
+        LinearConflictSpec {}.build(puzzle, setup)
     }
 }
 
