@@ -178,10 +178,6 @@ impl<P: Puzzle> Stages<'_, P> {
         self.puzzle.pieces().expect("it has listed its pieces")
     }
 
-    fn has_turning_pieces(&self) -> bool {
-        self.all.iter().any(|piece| piece.orientations > 1)
-    }
-
     /// Choosing takes about as long as building, so the choice is a table too: each piece's group.
     fn chosen(&self, budget: usize) -> Result<Partition, SetupError> {
         let (name, count) = (choice_name(budget), self.all.len());
@@ -223,7 +219,7 @@ impl<P: Puzzle> Source for Stages<'_, P> {
 
     fn price(&self, entries: usize) -> u64 {
         let (puzzle, rules) = (self.puzzle, self.rules());
-        if rules.are_interchangeable() && !self.has_turning_pieces() {
+        if rules.are_interchangeable() && self.all.iter().all(|piece| piece.orientations == 1) {
             return entries as u64 / 2;
         }
         let symmetry = puzzle.symmetry().filter(|_| rules.keep_their_names());
@@ -239,17 +235,19 @@ impl<P: Puzzle> Source for Stages<'_, P> {
         for group in partition {
             groups.push(self.database(group)?);
         }
-        // The least over the contexts, or a rounded value, can fall by more than a move costs.
-        let is_exact = rules.contexts() == 1 && !groups.iter().any(Database::is_rounded);
+        let is_rounded = groups.iter().any(Database::is_rounded);
+        let is_plain = groups.iter().all(|group| group.plain_places().is_some());
         let mut databases = Databases::new(vec![groups], rules.move_one_at_a_time());
-        if is_exact {
+        // The least over the contexts, or a rounded value, can fall by more than a move costs.
+        if rules.contexts() == 1 && !is_rounded {
             databases.guarantee = Guarantee::Consistent;
         }
         if !rules.keep_their_names() {
             databases.images = images::choose(self.puzzle, &databases);
         }
         databases.is_incremental = rules.move_one_at_a_time()
-            && !self.has_turning_pieces()
+            && is_plain
+            && !is_rounded
             && databases.images.is_empty()
             && partition.len() >= MANY_GROUPS;
         Ok(databases)

@@ -4,7 +4,7 @@ use std::{cmp::Ordering, mem};
 
 use smallvec::SmallVec;
 
-use super::{Database, Locations, packed::Packed};
+use super::{Database, Locations, UNREACHABLE, packed::Packed, single::Places};
 use crate::{
     Cost, Guarantee, Heuristic, INFINITE, Piece, Pieces, Properties, Puzzle, Symmetry,
     simd::{prefetch, vectorized},
@@ -23,7 +23,8 @@ pub struct Databases {
     adds: bool,
     /// The symmetries whose images are looked up, beside the state itself.
     pub(in crate::derived) images: Vec<usize>,
-    /// Whether [`Heuristic::update`] looks for the piece that has moved.
+    /// Whether [`Heuristic::update`] looks for the piece that has moved. That needs a sum of plain
+    /// databases that are not rounded, and no images.
     pub(in crate::derived) is_incremental: bool,
     pub(in crate::derived) guarantee: Guarantee,
 }
@@ -67,7 +68,8 @@ impl Databases {
     }
 
     /// The estimate for `child`, which differs from its parent in that `piece` has left the place
-    /// `from`. In each partition, that changes the cost of one group only.
+    /// `from`. In each partition, that changes the cost of one group only. It is infinite if the
+    /// parent's is.
     #[inline(never)]
     pub fn after_move<S>(
         &self,
@@ -76,9 +78,9 @@ impl Databases {
         (piece, from): (u8, u8),
         child: &S,
     ) -> Cost {
-        let mut at = Locations::new();
-        at.read(rules, child);
-        self.updated(parent_estimate, piece.into(), from, &mut at)
+        let mut places = [0; Piece::MAX_COUNT];
+        rules.locate(child, &mut places);
+        self.updated(parent_estimate, piece.into(), from, &mut places)
     }
 
     /// Like the estimate, with a `value` of one's own for each group in place of its cost. `value` is
@@ -103,36 +105,37 @@ impl Databases {
         largest
     }
 
-    /// The estimate for the pieces `at` these locations, after `piece` has left the place `from`.
-    fn updated(&self, parent_estimate: Cost, piece: usize, from: u8, at: &mut Locations) -> Cost {
-        let (first, last) = (&self.views[0], &self.views[self.views.len() - 1]);
-        let (one, other) = (first.database_of(piece), last.database_of(piece));
-        // All four addresses come first, so that the reads wait for memory together.
-        let (before, after) = vectorized(
+    /// The estimate for the pieces in `places`, after `piece` has left the place `from`.
+    fn updated(&self, parent_estimate: Cost, piece: usize, from: u8, places: &mut Places) -> Cost {
+        vectorized(
             #[inline(always)]
             || {
-                let after = [one.entry(at), other.entry(at)];
-                let to = mem::replace(&mut at.places[piece], from);
-                let before = [one.entry(at), other.entry(at)];
-                at.places[piece] = to;
-                (before, after)
+                let (first, last) = (&self.views[0], &self.views[self.views.len() - 1]);
+                let (one, other) = (first.database_of(piece), last.database_of(piece));
+                // All four addresses come first, so that the reads wait for memory together.
+                let after = [one.plain_entry(places), other.plain_entry(places)];
+                let to = mem::replace(&mut places[piece], from);
+                let before = [one.plain_entry(places), other.plain_entry(places)];
+                places[piece] = to;
+                if parent_estimate == INFINITE || after.contains(&&UNREACHABLE) {
+                    return INFINITE;
+                }
+                let first_change = i64::from(*after[0]) - i64::from(*before[0]);
+                let last_change = i64::from(*after[1]) - i64::from(*before[1]);
+                // The view that gains less matters only if it held the estimate.
+                let at_least = parent_estimate.saturating_add_signed(first_change.min(last_change));
+                let gaining = match first_change.cmp(&last_change) {
+                    Ordering::Equal => return at_least,
+                    Ordering::Greater => first,
+                    Ordering::Less => last,
+                };
+                let mut sum = 0;
+                for database in &gaining.databases {
+                    sum += Cost::from(*database.plain_entry(places));
+                }
+                at_least.max(sum)
             },
-        );
-        let before = [one.cost(*before[0]), other.cost(*before[1])];
-        let after = [one.cost(*after[0]), other.cost(*after[1])];
-        // Nothing can be taken from a sum that is infinite or was capped.
-        if parent_estimate.max(after[0]).max(after[1]) >= 1 << 62 {
-            return first.sum(at).max(last.sum(at));
-        }
-        let first_change = after[0].wrapping_sub(before[0]).cast_signed();
-        let last_change = after[1].wrapping_sub(before[1]).cast_signed();
-        // The view that gains less matters only if it held the estimate.
-        let at_least = parent_estimate.saturating_add_signed(first_change.min(last_change));
-        match first_change.cmp(&last_change) {
-            Ordering::Equal => at_least,
-            Ordering::Greater => at_least.max(first.sum(at)),
-            Ordering::Less => at_least.max(last.sum(at)),
-        }
+        )
     }
 
     /// Adds the entry of each database to `fetched`, and has it brought into the processor's cache.
@@ -202,19 +205,6 @@ impl View {
     fn database_of(&self, piece: usize) -> &Database {
         &self.databases[usize::from(self.database_of[piece])]
     }
-
-    fn sum(&self, at: &Locations) -> Cost {
-        vectorized(
-            #[inline(always)]
-            || {
-                let mut sum = 0;
-                for database in &self.databases {
-                    sum = add(sum, database.cost(*database.entry(at)));
-                }
-                sum
-            },
-        )
-    }
 }
 
 impl<P: Puzzle> Heuristic<P> for Databases {
@@ -240,16 +230,18 @@ impl<P: Puzzle> Heuristic<P> for Databases {
         _: P::Action,
         child: &P::State,
     ) -> Cost {
-        let Some(rules) = puzzle.pieces().filter(|_| self.is_incremental) else {
+        let Some(rules) =
+            puzzle.pieces().filter(|_| self.is_incremental && parent_estimate != INFINITE)
+        else {
             return self.estimate(puzzle, child);
         };
-        let (mut before, mut after) = (Locations::new(), Locations::new());
-        before.read(rules, parent);
-        after.read(rules, child);
+        let [mut before, mut after] = [[0; Piece::MAX_COUNT]; 2];
+        rules.locate(parent, &mut before);
+        rules.locate(child, &mut after);
         let pieces = self.views[0].databases.iter().flat_map(|database| &database.pieces);
         for piece in pieces.map(|&piece| usize::from(piece)) {
-            if before.places[piece] != after.places[piece] {
-                return self.updated(parent_estimate, piece, before.places[piece], &mut after);
+            if before[piece] != after[piece] {
+                return self.updated(parent_estimate, piece, before[piece], &mut after);
             }
         }
         parent_estimate
