@@ -53,20 +53,31 @@ impl AnytimeBeam {
         loop {
             // No wider pass waits for the last one.
             let patience = (width < widest).then_some(layers_to_wait);
-            let pass =
-                layers::beam_with_patience(search, ranking, width, patience).and_then(|()| {
-                    (1..=self.restarts).try_for_each(|part| {
-                        let start = (part, self.restarts + 1);
-                        layers::beam_from_best(search, ranking, width, patience, start)
-                    })
-                });
+            let pass = search.phase(&format!("width {width}"), None, || {
+                self.pass(search, ranking, width, patience)
+            });
             search.end_iteration(search.lower_bound());
-            pass?;
+            pass?.into_result()?;
             if search.is_decided() || width >= widest {
                 return Ok(());
             }
             width = width.saturating_mul(self.growth.max(2)).min(widest);
             layers_to_wait += layers_to_wait / 2;
         }
+    }
+
+    /// One beam from the start, and then the restarts.
+    fn pass<P: Puzzle>(
+        &self,
+        search: &Search<P>,
+        ranking: &dyn Heuristic<P>,
+        width: usize,
+        patience: Option<usize>,
+    ) -> Result<(), Stop> {
+        layers::beam_with_patience(search, ranking, width, patience)?;
+        for part in 1..=self.restarts {
+            layers::beam_from_best(search, ranking, width, patience, (part, self.restarts + 1))?;
+        }
+        Ok(())
     }
 }

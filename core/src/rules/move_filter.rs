@@ -4,6 +4,9 @@ use super::{Pruning, Puzzle};
 
 /// Leaves out the moves that no cheapest solution needs, given how a state was reached.
 /// [`Search::moves_after`](crate::Search::moves_after) makes one.
+///
+/// It is the one step in which engines prune moves. As it is made, it plays forced moves and leaves out
+/// the undo of the last move, which is safe with duplicate detection. [Swaps](Self::with_swaps) are not.
 pub struct MoveFilter<'a, P: Puzzle> {
     undo: Option<P::Action>,
     /// The last move, unless swaps are switched off.
@@ -59,9 +62,24 @@ impl<'a, P: Puzzle> MoveFilter<'a, P> {
         self.try_among(puzzle, state, || puzzle.actions(state), visit)
     }
 
+    /// Like [`try_for_each`](Self::try_for_each). If `cuts_detours`, it also leaves out what
+    /// [`Puzzle::actions_after`] does. That is safe where paths merge, but only for an engine that in the
+    /// end expands each state by a cheapest path.
+    #[inline(always)]
+    pub(crate) fn try_for_each_direct<E>(
+        &self,
+        puzzle: &P,
+        state: &P::State,
+        cuts_detours: bool,
+        visit: impl FnMut(P::Action, bool) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let last = self.last.filter(|_| cuts_detours);
+        self.try_among(puzzle, state, || puzzle.actions_after(state, last), visit)
+    }
+
     /// Like [`try_for_each`](Self::try_for_each), with `actions` in place of the state's own.
     #[inline(always)]
-    pub(crate) fn try_among<E, I: Iterator<Item = P::Action>>(
+    pub(super) fn try_among<E, I: Iterator<Item = P::Action>>(
         &self,
         puzzle: &P,
         state: &P::State,

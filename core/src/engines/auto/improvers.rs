@@ -43,8 +43,10 @@ impl Improver {
     }
 
     /// The one with the least goes next, so one that keeps failing gets a smaller part.
-    fn weighted_work(&self) -> u64 {
-        self.spent.saturating_mul(1 << self.failures.min(3))
+    fn weighted_work(&self, has_good_beam: bool) -> u64 {
+        // A beam's solution has few detours left to cut.
+        let handicap = if self.method == Method::Shorten && has_good_beam { 4 } else { 0 };
+        self.spent.saturating_mul(1 << (self.failures.min(3) + handicap))
     }
 
     /// The engine of its next run, and the budget.
@@ -73,12 +75,15 @@ pub(super) struct Improvers {
     pub(super) spent: u64,
     /// The runs since the last that found a better solution.
     pub(super) failures: u32,
+    /// Whether a beam has found a better solution than the others.
+    has_good_beam: bool,
 }
 
 impl Improvers {
     /// Each run starts afresh, so it must do several times the work of the last.
     const GROWTH: usize = 3;
     const MOST_EFFORT: usize = 1 << 30;
+    const LARGE_GRAPH: usize = 1 << 20;
 
     pub(super) fn new(has_ranking: bool, has_uniform_moves: bool) -> Self {
         let methods: &[Method] = match (has_ranking, has_uniform_moves) {
@@ -86,7 +91,12 @@ impl Improvers {
             (true, false) => &[Method::Greedy, Method::Beam, Method::Dfs, Method::Shorten],
             (false, false) => &[Method::Dfs, Method::Shorten],
         };
-        Self { all: methods.iter().copied().map(Improver::new).collect(), spent: 0, failures: 0 }
+        Self {
+            all: methods.iter().copied().map(Improver::new).collect(),
+            spent: 0,
+            failures: 0,
+            has_good_beam: false,
+        }
     }
 
     /// Runs the one whose turn it is. Tells whether any is left that could be of use.
@@ -94,7 +104,8 @@ impl Improvers {
         let monitor = portfolio.monitor();
         let (best_cost, expanded) = (monitor.best_cost(), monitor.expanded());
         let of_use = (0..self.all.len()).filter(|&it| self.all[it].is_of_use(best_cost.is_some()));
-        let Some(place) = of_use.min_by_key(|&it| self.all[it].weighted_work()) else {
+        let Some(place) = of_use.min_by_key(|&it| self.all[it].weighted_work(self.has_good_beam))
+        else {
             return Ok(false);
         };
         let improver = &mut self.all[place];
@@ -109,7 +120,10 @@ impl Improvers {
         improver.effort *= Self::GROWTH;
         improver.failures = if is_better { 0 } else { improver.failures + 1 };
         self.spent += work;
-        self.failures = if is_better { 0 } else { self.failures + 1 };
+        self.has_good_beam |= is_better && improver.method == Method::Beam;
+        // A long solution needs a large graph before it gains at all, so a small one says nothing.
+        let is_telling = improver.method != Method::Shorten || improver.effort > Self::LARGE_GRAPH;
+        self.failures = if is_better { 0 } else { self.failures + u32::from(is_telling) };
         // A search that ends within its budget has seen all that it can.
         let is_exhausted = nodes.is_some() && end == PhaseEnd::Finished;
         if is_exhausted

@@ -47,12 +47,11 @@ impl<P: Puzzle, K: Packing<P::State>> Successors<'_, P, K> {
         // Nor is a cycle safe to cut where its other states may be dropped by dominance.
         let is_plain = self.classes.is_merging() || has_dominance && !has_no_cycles(puzzle, parent);
         let filter = if is_plain { MoveFilter::NONE } else { search.moves_after(last) };
-        let cuts_detours = self.is_exact && !is_plain && !has_dominance && search.pruning().swaps;
         let mut generated = 0;
-        filter.try_among(
+        filter.try_for_each_direct(
             puzzle,
             parent,
-            || puzzle.actions_after(parent, last.filter(|_| cuts_detours)),
+            self.is_exact && !has_dominance,
             #[inline(always)]
             |action, _| {
                 generated += 1;
