@@ -81,6 +81,7 @@ impl Account {
         Ok(())
     }
 
+    #[inline]
     fn give_back(&self, bytes: usize) {
         self.pool.0.used.fetch_sub(bytes, Relaxed);
         self.held.fetch_sub(bytes, Relaxed);
@@ -190,6 +191,8 @@ impl Lease {
 }
 
 impl Drop for Lease {
+    // Where the compiler sees that this cannot panic, engines need far less code for unwinding.
+    #[inline]
     fn drop(&mut self) {
         self.account.give_back(self.taken);
     }

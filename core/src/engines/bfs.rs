@@ -9,8 +9,11 @@ use std::{
 };
 
 use crate::{
-    Cost, Engine, Heuristic, INFINITE, Meter, Packing, Puzzle, Search, State, Stop,
-    rules::{outlined, successor},
+    Cost, Engine, Heuristic, INFINITE, Meter, Monitor, Packing, Puzzle, Search, State, Stop,
+    rules::{
+        boxed::{self, BoxedAction, BoxedRules, BoxedState},
+        outlined, successor,
+    },
     store::{Children, Classes, CostTable, StateSet, Trail, Wavefront},
 };
 
@@ -25,10 +28,15 @@ engine! {
 
 impl Engine for Bfs {
     fn search<P: Puzzle, H: Heuristic<P>>(&self, search: &Search<P>, _: &H) -> Result<(), Stop> {
-        match breadth_first(search)? {
-            End::TooDear => within_ceiling(search),
-            End::Done => Ok(()),
+        if let End::TooDear = breadth_first(search)? {
+            let cost_of = |state: &BoxedState, action: &BoxedAction| {
+                search.outlined_cost(state.typed(), action.typed())
+            };
+            if let Some(actions) = within_ceiling(search, search.puzzle(), &cost_of)? {
+                search.report(BoxedAction::typed_list(&actions));
+            }
         }
+        Ok(())
     }
 }
 
@@ -38,6 +46,7 @@ enum End {
     TooDear,
 }
 
+#[inline(never)]
 fn breadth_first<P: Puzzle>(search: &Search<P>) -> Result<End, Stop> {
     let puzzle = search.puzzle();
     let packing = puzzle.packing();
@@ -95,7 +104,9 @@ fn breadth_first<P: Puzzle>(search: &Search<P>) -> Result<End, Stop> {
             let wavefront = Wavefront::new(search, &mut layer, Some(&states), &expand);
             if let Some((node, action)) = goal.lock().expect("no comparison panicked").take() {
                 is_solved = true;
-                search.report([trail.path(node), vec![action]].concat());
+                let mut actions = trail.path(node);
+                actions.push(action);
+                search.report(actions);
                 if search.own_best_cost().is_none() && wavefront.is_ok() {
                     return Ok(End::TooDear);
                 }
@@ -135,40 +146,44 @@ fn breadth_first<P: Puzzle>(search: &Search<P>) -> Result<End, Stop> {
 
 /// The fewest moves that cost less than the ceiling. A longer path to a state may be the one that
 /// stays below it, so a state is queued again whenever it is reached more cheaply (Bellman-Ford).
-#[cold]
-fn within_ceiling<P: Puzzle>(search: &Search<P>) -> Result<(), Stop> {
-    let (puzzle, ceiling) = (search.puzzle(), search.ceiling());
-    let packing = puzzle.packing();
-    let (mut meter, mut lease) = (search.meter(), search.lease());
-    let (mut costs, mut trail) = (CostTable::new(search), Trail::new(search));
-    costs.improve(packing.pack(&puzzle.start()), 0)?;
+///
+/// It is seldom needed, so it works on boxed states and is compiled once.
+fn within_ceiling(
+    monitor: &Monitor,
+    puzzle: &dyn BoxedRules,
+    cost_of: &dyn Fn(&BoxedState, &BoxedAction) -> Cost,
+) -> Result<Option<Vec<BoxedAction>>, Stop> {
+    let ceiling = monitor.ceiling();
+    let (mut meter, mut lease) = (monitor.meter(), monitor.lease());
+    // The trail has each move's place among its state's.
+    let (mut costs, mut trail) = (CostTable::new(monitor), Trail::new(monitor));
+    costs.improve(puzzle.pack(&puzzle.start()), 0)?;
     // For each node of the trail, the number of its state and its cost.
     let mut queue = vec![(0, 0)];
     let mut node = 0;
     while let Some(&(number, cost)) = queue.get(node as usize) {
         meter.expand()?;
-        let state = packing.unpack(costs.states().get(number));
-        for action in outlined::actions(puzzle, &state) {
+        let state = puzzle.unpack(costs.states().get(number));
+        for (place, action) in (0..).zip(&puzzle.actions(&state)) {
             meter.generate(1);
-            let child = outlined::successor(puzzle, &state, action);
-            let cost = search.add(cost, search.outlined_cost(&state, action));
-            if cost >= ceiling || search.is_dead_end(&child) {
+            let child = boxed::successor(puzzle, &state, action);
+            let cost = monitor.add(cost, cost_of(&state, action));
+            if cost >= ceiling || monitor.pruning().dead_ends && puzzle.is_dead_end(&child) {
                 continue;
             }
-            if outlined::is_goal(puzzle, &child) {
-                meter.flush();
-                search.report([trail.path(node), vec![action]].concat());
-                return Ok(());
+            if puzzle.is_goal(&child) {
+                let places = [trail.path(node), vec![place]].concat();
+                return Ok(Some(boxed::actions_at(puzzle, &places)));
             }
-            let packed = packing.pack(&child);
+            let packed = puzzle.pack(&child);
             let number = costs.states().find(&packed).unwrap_or(costs.states().len());
             if costs.improve(packed, cost)? {
-                trail.push(node, action)?;
+                trail.push(node, place)?;
                 lease.push(&mut queue, (number, cost))?;
             }
         }
         node += 1;
     }
-    search.raise_lower_bound(ceiling);
-    Ok(())
+    monitor.raise_lower_bound(ceiling);
+    Ok(None)
 }

@@ -2,7 +2,7 @@
 
 use std::any::TypeId;
 
-use schemars::{JsonSchema, generate::SchemaSettings};
+use schemars::{JsonSchema, Schema, SchemaGenerator, generate::SchemaSettings};
 use serde_json::Value;
 
 use super::{
@@ -45,8 +45,13 @@ impl<T> Kind<T> {
 
 /// The JSON Schema of `T`, without references.
 pub fn schema<T: JsonSchema>() -> Value {
+    generate(SchemaGenerator::root_schema_for::<T>)
+}
+
+#[inline(never)]
+fn generate(root_schema: fn(&mut SchemaGenerator) -> Schema) -> Value {
     let settings = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true);
-    settings.into_generator().into_root_schema_for::<T>().to_value()
+    root_schema(&mut settings.into_generator()).to_value()
 }
 
 /// The contents of a [`Registry`](super::Registry).

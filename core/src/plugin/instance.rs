@@ -37,7 +37,7 @@ trait Erased: Send + Sync {
     fn default_heuristic(&self, role: HeuristicRole) -> &'static str;
     fn open(&mut self, files: &Files) -> Result<(), KeyError>;
     fn load(&self, source: &mut Source) -> Result<Reading<Data>, InputError>;
-    fn describe(&self, instances: &[Instance]) -> String;
+    fn describe(&self, instances: &[&dyn Any]) -> String;
     fn generate(&self, rng: &mut Rng) -> Option<Data>;
     fn solved(&self) -> Option<Data>;
     fn sample(&self, rng: &mut Rng) -> Option<Data>;
@@ -72,14 +72,8 @@ impl<S: PuzzleSpec> Erased for S {
         Ok(PuzzleSpec::load(self, source)?.and_then(|instance| Ok(boxed(instance))))
     }
 
-    fn describe(&self, all: &[Instance]) -> String {
-        let read: Vec<_> =
-            all.iter().filter_map(|it| Some(downcast(it.data.as_deref().ok()?))).collect();
-        match all.len() - read.len() {
-            0 => PuzzleSpec::describe(self, &read),
-            bad if read.is_empty() => format!("{} that cannot be read", counted(bad, "instance")),
-            bad => format!("{}; {bad} more cannot be read", PuzzleSpec::describe(self, &read)),
-        }
+    fn describe(&self, instances: &[&dyn Any]) -> String {
+        PuzzleSpec::describe(self, &Vec::from_iter(instances.iter().map(|&it| downcast(it))))
     }
 
     fn generate(&self, rng: &mut Rng) -> Option<Data> {
@@ -162,7 +156,13 @@ impl AnyPuzzleSpec {
     }
 
     pub fn describe(&self, instances: &[Instance]) -> String {
-        self.erased.describe(instances)
+        let read: Vec<&dyn Any> =
+            instances.iter().filter_map(|it| Some(it.data.as_deref().ok()? as _)).collect();
+        match instances.len() - read.len() {
+            0 => self.erased.describe(&read),
+            bad if read.is_empty() => format!("{} that cannot be read", counted(bad, "instance")),
+            bad => format!("{}; {bad} more cannot be read", self.erased.describe(&read)),
+        }
     }
 
     pub fn generate(&self, rng: &mut Rng) -> Option<Instance> {

@@ -52,11 +52,14 @@ impl Learned {
     pub(super) fn new(model: &Arc<dyn Model>, puzzle: &impl Notation) -> Result<Self, SetupError> {
         let mut numbers = Vec::new();
         puzzle.write_numbers(&puzzle.start(), &mut numbers);
-        if numbers.is_empty() {
+        Self::with_width(model, numbers.len(), scale_of(puzzle, model.guarantee()))
+    }
+
+    fn with_width(model: &Arc<dyn Model>, width: usize, scale: Cost) -> Result<Self, SetupError> {
+        if width == 0 {
             return Err(SetupError::Unfit("this puzzle lacks `Notation::write_numbers`".into()));
         }
-        let scale = scale_of(puzzle, model.guarantee());
-        Ok(Self { model: model.clone(), width: numbers.len(), scale })
+        Ok(Self { model: model.clone(), width, scale })
     }
 }
 
@@ -67,6 +70,7 @@ impl<P: Notation> Heuristic<P> for Learned {
         estimate[0]
     }
 
+    #[inline(never)]
     fn estimate_batch(&self, puzzle: &P, states: &[&P::State], estimates: &mut [Cost]) {
         let mut rows = Vec::with_capacity(states.len() * self.width);
         states.iter().for_each(|state| puzzle.write_numbers(state, &mut rows));

@@ -12,18 +12,17 @@ pub trait Notation: Puzzle {
 
     /// The names of a solution's moves, for the result record.
     fn move_names(&self, actions: &[Self::Action]) -> Vec<String> {
-        let mut state = self.start();
-        let name_and_play = |&action| {
-            let name = self.move_name(&state, action);
+        let (mut state, mut names) = (self.start(), Vec::with_capacity(actions.len()));
+        for &action in actions {
+            names.push(self.move_name(&state, action));
             outlined::apply(self, &mut state, action);
-            name
-        };
-        actions.iter().map(name_and_play).collect()
+        }
+        names
     }
 
     /// A solution as one line of text.
     fn write_answer(&self, actions: &[Self::Action]) -> String {
-        self.move_names(actions).join(" ")
+        with_spaces(self.move_names(actions))
     }
 
     /// The moves in a line from [`write_answer`](Self::write_answer), or from another solver.
@@ -32,25 +31,16 @@ pub trait Notation: Puzzle {
     /// The default takes the name of an open move at each step. Failing that, it allows for other
     /// letter case, and for other separators between and within names: `(1,2)` for `(1, 2)`.
     fn read_answer(&self, line: &str) -> Result<Vec<Self::Action>, String> {
-        let mut state = self.start();
-        let mut actions = Vec::new();
-        let mut rest = line.trim();
-        while !rest.is_empty() {
-            let named = outlined::legal_actions(self, &state)
-                .map(|action| (action, self.move_name(&state, action)));
-            let matches = named.filter_map(|(action, name)| Some((fit(rest, &name)?, action)));
-            let Some(((_, length), action)) = matches.reduce(|a, b| if b.0 > a.0 { b } else { a })
-            else {
-                if let Some(shorter) = rest.strip_prefix(is_separator) {
-                    rest = shorter;
-                    continue;
-                }
-                let name = quoted(words(rest).next().unwrap_or(rest));
-                return Err(format!("move {}, {name}, is not legal", actions.len() + 1));
-            };
-            outlined::apply(self, &mut state, action);
-            actions.push(action);
-            rest = rest[length..].trim_start();
+        let (mut state, mut actions) = (self.start(), Vec::new());
+        let mut unread = Unread::new(line);
+        while unread.has_more() {
+            let legal = outlined::legal_actions(self, &state);
+            let legal = legal.as_slice();
+            let name_at = |place: usize| self.move_name(&state, legal[place]);
+            if let Some(place) = unread.take_move(legal.len(), &name_at)? {
+                outlined::apply(self, &mut state, legal[place]);
+                actions.push(legal[place]);
+            }
         }
         Ok(actions)
     }
@@ -68,6 +58,47 @@ pub trait Notation: Puzzle {
     /// [`legal_actions`](Puzzle::legal_actions) leaves out moves that are legal but useless.
     fn allows(&self, state: &Self::State, action: Self::Action) -> bool {
         outlined::legal_actions(self, state).any(|open| open == action)
+    }
+}
+
+fn with_spaces(names: Vec<String>) -> String {
+    names.join(" ")
+}
+
+/// What is left of an answer.
+struct Unread<'a> {
+    rest: &'a str,
+    moves_read: usize,
+}
+
+impl<'a> Unread<'a> {
+    fn new(line: &'a str) -> Self {
+        Self { rest: line.trim(), moves_read: 0 }
+    }
+
+    fn has_more(&self) -> bool {
+        !self.rest.is_empty()
+    }
+
+    /// Takes the name that fits best among `count` moves, and gives its place. Failing that, it takes
+    /// a separator.
+    fn take_move(
+        &mut self,
+        count: usize,
+        name_at: &dyn Fn(usize) -> String,
+    ) -> Result<Option<usize>, String> {
+        let rest = self.rest;
+        let matches = (0..count).filter_map(|place| Some((fit(rest, &name_at(place))?, place)));
+        if let Some(((_, length), place)) = matches.reduce(|a, b| if b.0 > a.0 { b } else { a }) {
+            self.rest = rest[length..].trim_start();
+            self.moves_read += 1;
+            return Ok(Some(place));
+        }
+        self.rest = rest.strip_prefix(is_separator).ok_or_else(|| {
+            let name = quoted(words(rest).next().unwrap_or(rest));
+            format!("move {}, {name}, is not legal", self.moves_read + 1)
+        })?;
+        Ok(None)
     }
 }
 

@@ -36,22 +36,38 @@ struct Account {
     notes: Vec<(usize, String)>,
 }
 
-impl<T> Reading<T> {
+impl Account {
     /// Further notes would mostly say the same.
     const MAX_NOTES: usize = 4;
 
+    fn title(&mut self, line: usize, text: &str) {
+        self.titles += 1;
+        self.first_title.get_or_insert_with(|| (line, quoted(text.trim())));
+    }
+
+    fn note(&mut self, line: usize, message: String) {
+        let notes = &mut self.notes;
+        if notes.len() < Self::MAX_NOTES && notes.iter().all(|(_, known)| *known != message) {
+            notes.push((line, message));
+        }
+    }
+
+    fn append(&mut self, later: Self) {
+        self.titles += later.titles;
+        self.first_title = self.first_title.take().or(later.first_title);
+        later.notes.into_iter().for_each(|(line, message)| self.note(line, message));
+    }
+}
+
+impl<T> Reading<T> {
     /// Records that `line` was passed over as a title.
     pub fn title(&mut self, line: usize, text: &str) {
-        self.account.titles += 1;
-        self.account.first_title.get_or_insert_with(|| (line, quoted(text.trim())));
+        self.account.title(line, text);
     }
 
     /// Tells the user something about `line`, such as that a saved game has moves.
     pub fn note(&mut self, line: usize, message: impl Into<String>) {
-        let (notes, message) = (&mut self.account.notes, message.into());
-        if notes.len() < Self::MAX_NOTES && notes.iter().all(|(_, known)| *known != message) {
-            notes.push((line, message));
-        }
+        self.account.note(line, message.into());
     }
 
     /// The titles and the notes, as messages after their lines.
@@ -85,9 +101,7 @@ impl<T> Reading<T> {
     /// Adds what a later part of the input was read as.
     pub fn append(&mut self, later: Self) {
         self.instances.extend(later.instances);
-        self.account.titles += later.account.titles;
-        self.account.first_title = self.account.first_title.take().or(later.account.first_title);
-        later.account.notes.into_iter().for_each(|(line, message)| self.note(line, message));
+        self.account.append(later.account);
     }
 
     /// Whether every instance could be read.

@@ -9,7 +9,7 @@ use std::{
     hash::{Hash, Hasher},
 };
 
-use super::{Action, Cost, Puzzle, State, Valuation, outlined, potential, stable_hash};
+use super::{Action, Cost, Packing, Puzzle, State, Valuation, outlined, potential, stable_hash};
 
 /// A state of any type. It prints, compares and hashes as that state does.
 pub(crate) struct BoxedState(Box<dyn AnyState>);
@@ -152,7 +152,8 @@ impl Debug for BoxedAction {
     }
 }
 
-/// What it takes to play any puzzle. Each method is that of [`Puzzle`], or the function of its name.
+/// What it takes to play any puzzle. Each method is that of [`Puzzle`], of its [`Packing`], or the
+/// function of its name.
 pub(crate) trait BoxedRules {
     fn start(&self) -> BoxedState;
     fn is_goal(&self, state: &BoxedState) -> bool;
@@ -161,9 +162,13 @@ pub(crate) trait BoxedRules {
     fn apply(&self, state: &mut BoxedState, action: &BoxedAction);
     fn cost(&self, state: &BoxedState, action: &BoxedAction) -> Cost;
     fn undo(&self, action: &BoxedAction) -> Option<BoxedAction>;
+    fn is_dead_end(&self, state: &BoxedState) -> bool;
+    fn pack(&self, state: &BoxedState) -> BoxedState;
+    fn unpack(&self, packed: &BoxedState) -> BoxedState;
     fn has_objective(&self) -> bool;
     fn potential(&self, state: &BoxedState) -> i64;
     /// What costs are worth in an instance that starts in `start`.
+    #[cfg_attr(not(feature = "analysis"), expect(dead_code))]
     fn valuation(&self, start: &BoxedState) -> Valuation;
 }
 
@@ -196,6 +201,18 @@ impl<P: Puzzle> BoxedRules for P {
         Puzzle::undo(self, action.typed()).map(BoxedAction::new)
     }
 
+    fn is_dead_end(&self, state: &BoxedState) -> bool {
+        Puzzle::is_dead_end(self, state.typed())
+    }
+
+    fn pack(&self, state: &BoxedState) -> BoxedState {
+        BoxedState::new(self.packing().pack(state.typed()))
+    }
+
+    fn unpack(&self, packed: &BoxedState) -> BoxedState {
+        BoxedState::new(self.packing().unpack(packed.typed()))
+    }
+
     fn has_objective(&self) -> bool {
         self.objective().is_some()
     }
@@ -218,4 +235,16 @@ pub(crate) fn successor(
     let mut next = state.clone();
     rules.apply(&mut next, action);
     next
+}
+
+/// The moves from the start that have these places among the [`actions`](Puzzle::actions).
+pub(crate) fn actions_at(rules: &dyn BoxedRules, places: &[usize]) -> Vec<BoxedAction> {
+    let (mut state, mut actions) = (rules.start(), Vec::new());
+    for &place in places {
+        // Only a puzzle whose equal states have other moves lacks it, which the replay then reports.
+        let Some(action) = rules.actions(&state).into_iter().nth(place) else { break };
+        rules.apply(&mut state, &action);
+        actions.push(action);
+    }
+    actions
 }

@@ -5,7 +5,13 @@
 //! earlier one. So the automaton never changes a depth-first search's answer, however much it knows.
 
 use super::StateSet;
-use crate::{Action, Cost, Monitor, Puzzle, Solver, State, rules::outlined};
+use crate::{
+    Action, Cost, Monitor, Puzzle, Solver, State,
+    rules::{
+        boxed::{BoxedRules, BoxedState, successor},
+        outlined,
+    },
+};
 
 /// For each of its states, the moves that may follow and the states after them. It starts in 0.
 pub(crate) struct Sequences<A> {
@@ -25,27 +31,16 @@ struct Word {
 }
 
 impl<A: Action> Sequences<A> {
-    const MAX_BYTES: usize = 8 << 20;
-
     /// The automaton that trying about `budget` sequences gives, if the puzzle's moves are uniform.
     pub(crate) fn find<P: Puzzle<Action = A>>(puzzle: &P, budget: usize) -> Option<Self> {
         let root = puzzle.reference_state()?;
-        let moves: Vec<_> = outlined::actions(puzzle, &root).collect();
-        let costs: Vec<_> = moves.iter().map(|&it| outlined::cost(puzzle, &root, it)).collect();
-        let bytes_each = 2 * (size_of::<P::State>() + root.heap_bytes()) + 2 * size_of::<Word>();
-        let unlimited = Solver::new();
-        let monitor = Monitor::new(&unlimited);
-        let mut effects = StateSet::new(&monitor);
-        effects.insert(root).ok()?;
-        let automaton =
-            automaton(&costs, budget.min(Self::MAX_BYTES / bytes_each), &mut |effect, place| {
-                let next = outlined::successor(puzzle, effects.get(effect), moves[place]);
-                effects.insert(next).expect("memory has no limit").0
-            })?;
-        let named = |steps: &Vec<(usize, u32)>| {
-            steps.iter().map(|&(place, next)| (moves[place], next)).collect()
-        };
-        Some(Self { allowed: automaton.iter().map(named).collect() })
+        let moves = outlined::actions(puzzle, &root);
+        let mut allowed = Vec::new();
+        for steps in &automaton_of(puzzle, BoxedState::new(root), budget)? {
+            allowed
+                .push(steps.iter().map(|&(place, next)| (moves.as_slice()[place], next)).collect());
+        }
+        Some(Self { allowed })
     }
 
     #[inline(always)]
@@ -54,13 +49,31 @@ impl<A: Action> Sequences<A> {
     }
 }
 
+/// For each state, the places of the moves that may follow, and the states after them.
+type Automaton = Vec<Vec<(usize, u32)>>;
+
+fn automaton_of(puzzle: &dyn BoxedRules, root: BoxedState, budget: usize) -> Option<Automaton> {
+    const MAX_BYTES: usize = 8 << 20;
+    let moves = puzzle.actions(&root);
+    let costs: Vec<_> = moves.iter().map(|action| puzzle.cost(&root, action)).collect();
+    let bytes_each = 2 * root.heap_bytes() + 2 * size_of::<Word>();
+    let unlimited = Solver::new();
+    let monitor = Monitor::new(&unlimited);
+    let mut effects = StateSet::new(&monitor);
+    effects.insert(root).ok()?;
+    automaton(&costs, budget.min(MAX_BYTES / bytes_each), &mut |effect, place| {
+        let next = successor(puzzle, effects.get(effect), &moves[place]);
+        effects.insert(next).expect("memory has no limit").0
+    })
+}
+
 /// [`Sequences`] of moves that are known by their places and `costs`. Effects are numbered as they
 /// come, from 0 for no move, and `after` gives that of an effect and one more move.
 fn automaton(
     costs: &[Cost],
     budget: usize,
     after: &mut dyn FnMut(u32, usize) -> u32,
-) -> Option<Vec<Vec<(usize, u32)>>> {
+) -> Option<Automaton> {
     // A free move could make a sequence its own beginning's twin, which no order settles.
     if costs.is_empty() || costs.contains(&0) {
         return None;

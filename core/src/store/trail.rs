@@ -52,6 +52,7 @@ impl<A: Action> Trail<A> {
     }
 
     /// The moves from the start to `node`.
+    #[inline(never)]
     pub fn path(&self, mut node: u32) -> Vec<A> {
         let mut path = Vec::new();
         while let Some(action) = self.last_action(node) {

@@ -41,7 +41,6 @@ pub(crate) trait BoxedPuzzle: BoxedRules {
     fn charge(&self, step: Step) -> Cost;
     fn value_fault(&self, state: &BoxedState, action: &BoxedAction) -> String;
 
-    fn is_dead_end(&self, state: &BoxedState) -> bool;
     fn solvability(&self) -> Solvability;
     fn is_acyclic(&self) -> bool;
     fn progress(&self, state: &BoxedState) -> Option<u64>;
@@ -52,8 +51,6 @@ pub(crate) trait BoxedPuzzle: BoxedRules {
     fn for_each_swapped(&self, last: Step, next: &[BoxedAction], visit: &mut dyn FnMut(usize));
     fn actions_after(&self, state: &BoxedState, last: Option<&BoxedAction>) -> Vec<BoxedAction>;
 
-    fn pack(&self, state: &BoxedState) -> BoxedState;
-    fn unpack(&self, packed: &BoxedState) -> BoxedState;
     fn ranks(&self) -> Option<usize>;
     fn rank(&self, packed: &BoxedState) -> usize;
     fn unrank(&self, rank: usize) -> Option<BoxedState>;
@@ -107,10 +104,6 @@ impl<P: Puzzle> BoxedPuzzle for P {
         fault.unwrap_or_default()
     }
 
-    fn is_dead_end(&self, state: &BoxedState) -> bool {
-        Puzzle::is_dead_end(self, state.typed())
-    }
-
     fn solvability(&self) -> Solvability {
         Puzzle::solvability(self)
     }
@@ -143,14 +136,6 @@ impl<P: Puzzle> BoxedPuzzle for P {
     fn actions_after(&self, state: &BoxedState, last: Option<&BoxedAction>) -> Vec<BoxedAction> {
         let actions = outlined::actions_after(self, state.typed(), last.map(BoxedAction::typed));
         BoxedAction::list(actions.as_slice())
-    }
-
-    fn pack(&self, state: &BoxedState) -> BoxedState {
-        BoxedState::new(self.packing().pack(state.typed()))
-    }
-
-    fn unpack(&self, packed: &BoxedState) -> BoxedState {
-        BoxedState::new(self.packing().unpack(packed.typed()))
     }
 
     fn ranks(&self) -> Option<usize> {

@@ -21,6 +21,14 @@ pub(super) struct LastMove<'s, P: Puzzle> {
     previous: Option<&'s P::State>,
 }
 
+impl<P: Puzzle> Clone for LastMove<'_, P> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<P: Puzzle> Copy for LastMove<'_, P> {}
+
 /// The recursion unwinds, for the reason in [`Dive::end`].
 pub(super) struct Ended;
 
@@ -127,6 +135,7 @@ impl<'a, 's, P: Puzzle> Dive<'a, 's, P> {
     }
 
     /// Like [`descend`](Self::descend), with all children estimated first.
+    #[inline(never)]
     fn descend_listed(
         &mut self,
         state: &P::State,
@@ -221,9 +230,10 @@ impl<'a, 's, P: Puzzle> Dive<'a, 's, P> {
                 excess: dive.least_excess,
                 expanded: dive.meter.expanded(),
             }),
-            Err(Ended) => {
-                dive.end.map(|actions| Descent::Solved(actions.into_iter().rev().collect()))
-            }
+            Err(Ended) => dive.end.map(|mut actions| {
+                actions.reverse();
+                Descent::Solved(actions)
+            }),
         }
     }
 
@@ -306,17 +316,26 @@ impl<'a, 's, P: Puzzle> Dive<'a, 's, P> {
     fn with_stack(
         &mut self,
         depth: usize,
-        work: impl FnOnce(&mut Self) -> Result<(), Ended> + Send,
+        mut work: impl FnMut(&mut Self) -> Result<(), Ended> + Send,
     ) -> Result<(), Ended> {
         let (stack, setting) = (self.stack, self.setting);
-        if !stack.is_half_full() && (depth > 0 || !setting.is_deep.load(Relaxed)) {
-            return work(self);
+        let is_deep = stack.is_half_full() || depth == 0 && setting.is_deep.load(Relaxed);
+        if is_deep {
+            setting.is_deep.store(true, Relaxed);
         }
-        setting.is_deep.store(true, Relaxed);
-        if !stack.is_full() && depth > 0 {
-            return work(self);
+        if is_deep && (stack.is_full() || depth == 0) {
+            return self.on_larger_stack(&mut work);
         }
-        let result = stack.enlarged(setting.search, |larger| {
+        work(self)
+    }
+
+    #[cold]
+    fn on_larger_stack(
+        &mut self,
+        work: &mut (dyn FnMut(&mut Self) -> Result<(), Ended> + Send),
+    ) -> Result<(), Ended> {
+        let (stack, search) = (self.stack, self.setting.search);
+        let result = stack.enlarged(search, |larger| {
             self.stack = larger;
             work(self)
         });

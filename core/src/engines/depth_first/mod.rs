@@ -113,14 +113,18 @@ pub(super) fn deepen<P: Puzzle, H: Heuristic<P>>(
     let descend: &Descend<P> = &|dive, state, estimate, budget, undo, came_by| {
         dive.descend(heuristic, state, estimate, budget, undo, came_by)
     };
-    run(DepthFirst::new(search, heuristic, descend, table), schedule)
+    run(search, heuristic, descend, table, schedule)
 }
 
+#[inline(never)]
 fn run<P: Puzzle>(
-    mut depth_first: DepthFirst<P>,
+    search: &Search<P>,
+    heuristic: &dyn Heuristic<P>,
+    descend: &Descend<P>,
+    table: usize,
     schedule: fn(&mut Passes) -> Result<(), Stop>,
 ) -> Result<(), Stop> {
-    let DepthFirst { search, heuristic, .. } = depth_first;
+    let mut depth_first = DepthFirst::new(search, heuristic, descend, table);
     let (puzzle, packing) = (search.puzzle(), search.puzzle().packing());
     let mut reachability = Reachability::new(search, &packing);
     let mut passes = Passes {

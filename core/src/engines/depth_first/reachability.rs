@@ -43,7 +43,7 @@ impl<'a, P: Puzzle, K: Packing<P::State>> Reachability<'a, P, K> {
             meter.expand()?;
             let state = self.packing.unpack(states.get(self.expanded));
             self.expanded += 1;
-            for action in outlined::actions(puzzle, &state) {
+            for &action in outlined::actions(puzzle, &state).as_slice() {
                 meter.generate(1);
                 let child = outlined::successor(puzzle, &state, action);
                 if !self.search.is_dead_end(&child) && !insert(&mut states, &child) {

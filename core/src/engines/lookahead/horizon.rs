@@ -1,7 +1,5 @@
 //! The exhaustive search of the next few moves.
 
-use smallvec::SmallVec;
-
 use crate::{Cost, Heuristic, INFINITE, Meter, MoveFilter, Puzzle, Search, Stop, rules::successor};
 
 pub(super) struct Horizon<'a, P: Puzzle> {
@@ -15,6 +13,7 @@ pub(super) struct Horizon<'a, P: Puzzle> {
     path: Vec<P::Action>,
     /// States at the horizon that wait for a full batch, with their costs and first moves.
     leaves: Vec<(P::State, Cost, P::Action)>,
+    estimates: Vec<Cost>,
     batch_size: usize,
     best_rank: Cost,
     best_move: Option<P::Action>,
@@ -40,6 +39,7 @@ impl<'a, P: Puzzle> Horizon<'a, P> {
             pending: Vec::new(),
             path: Vec::new(),
             leaves: Vec::new(),
+            estimates: Vec::new(),
             batch_size: ranking.properties().batch_size,
             best_rank: INFINITE,
             best_move: None,
@@ -75,6 +75,7 @@ impl<'a, P: Puzzle> Horizon<'a, P> {
         Ok(if self.goal_cost == INFINITE { self.best_move.as_slice() } else { &self.goal_path })
     }
 
+    #[inline(never)]
     fn expand(
         &mut self,
         state: &P::State,
@@ -112,17 +113,18 @@ impl<'a, P: Puzzle> Horizon<'a, P> {
         Ok(())
     }
 
+    #[inline(never)]
     fn rank_leaves(&mut self) {
-        let states: SmallVec<[_; 256]> = self.leaves.iter().map(|(state, ..)| state).collect();
-        let mut estimates: SmallVec<[Cost; 256]> = smallvec::smallvec![0; states.len()];
-        self.ranking.estimate_batch(self.search.puzzle(), &states, &mut estimates);
-        drop(states);
+        let states = Vec::from_iter(self.leaves.iter().map(|(state, ..)| state));
+        self.estimates.resize(states.len(), 0);
+        self.ranking.estimate_batch(self.search.puzzle(), &states, &mut self.estimates);
         let scale = self.ranking.properties().scale;
-        for ((_, cost, first_move), estimate) in self.leaves.drain(..).zip(estimates) {
+        for (&(_, cost, first_move), &estimate) in self.leaves.iter().zip(&self.estimates) {
             let rank = cost.saturating_mul(scale).saturating_add(estimate);
             if rank < self.best_rank {
                 (self.best_rank, self.best_move) = (rank, Some(first_move));
             }
         }
+        self.leaves.clear();
     }
 }

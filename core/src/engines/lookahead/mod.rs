@@ -87,6 +87,7 @@ impl Lookahead {
     }
 
     /// Plays `actions` and goes on by lookahead, until a goal, a dead end or a cost above `most`.
+    #[inline(never)]
     fn complete<P: Puzzle>(
         &self,
         search: &Search<P>,
@@ -129,8 +130,14 @@ fn deviation<P: Puzzle>(
     let (&replaced, before) = actions.split_last()?;
     let mut state = puzzle.start();
     before.iter().for_each(|&action| outlined::apply(puzzle, &mut state, action));
-    let others: smallvec::SmallVec<[_; 16]> =
-        outlined::actions(puzzle, &state).filter(|&action| action != replaced).collect();
+    let mut others = Vec::new();
+    for &action in outlined::actions(puzzle, &state).as_slice() {
+        if action != replaced {
+            others.push(action);
+        }
+    }
     let choice = (!others.is_empty()).then(|| rng.random_range(0..others.len() as u64))?;
-    Some([before, &[others[choice as usize]]].concat())
+    let mut changed = actions.to_vec();
+    changed[before.len()] = others[choice as usize];
+    Some(changed)
 }
