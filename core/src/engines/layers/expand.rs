@@ -1,7 +1,5 @@
 //! From the nodes of one layer to the candidates for the next.
 
-use smallvec::SmallVec;
-
 use super::{Layer, Node, NodeOf, has_dominance, task_size};
 use crate::{
     Cost, INFINITE, Meter, MoveFilter, Puzzle, Search, State, Stop,
@@ -130,9 +128,9 @@ impl<P: Puzzle> Expansion<'_, P> {
     ) -> Result<usize, Stop> {
         let (search, puzzle) = (self.search, self.search.puzzle());
         let Layer { nodes, lease } = &mut successors.candidates;
-        let mut estimates: SmallVec<[Cost; 256]> = smallvec::smallvec![0; nodes.len() - waiting];
+        let mut estimates = vec![0; nodes.len() - waiting];
         if self.is_bounded && !estimates.is_empty() {
-            let states: SmallVec<[_; 256]> = nodes[waiting..].iter().map(|n| &n.state).collect();
+            let states = Vec::from_iter(nodes[waiting..].iter().map(|node| &node.state));
             search.bound().estimate_batch(puzzle, &states, &mut estimates);
         }
         search.poll()?;

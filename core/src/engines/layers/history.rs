@@ -84,6 +84,7 @@ impl<'a, P: Puzzle, K: Packing<P::State>> History<'a, P, K> {
         Ok(())
     }
 
+    #[inline(never)]
     fn prepare(&self, batch: &[NodeOf<P>], packed: &mut Vec<K::Packed>) {
         packed.extend(batch.iter().map(|node| self.packing.pack(&node.state)));
         self.costs.states().prefetch(packed.iter());

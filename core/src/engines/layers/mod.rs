@@ -4,6 +4,7 @@
 //! once. If the puzzle measures its progress, a layer holds the states of equal progress instead.
 //! Work within a layer is spread over threads, but its result does not depend on them.
 
+mod batches;
 mod expand;
 mod history;
 mod incremental;
@@ -81,6 +82,7 @@ struct Node<S, A> {
 type NodeOf<P> = Node<<P as Puzzle>::State, <P as Puzzle>::Action>;
 
 /// The start after its forced moves, unless they solve the puzzle.
+#[inline(never)]
 fn root<P: Puzzle>(search: &Search<P>) -> Result<Option<NodeOf<P>>, Stop> {
     let mut root = Node {
         state: search.puzzle().start(),
@@ -110,13 +112,11 @@ impl<P: Puzzle> Layer<P> {
     }
 
     /// Copies of `nodes`, in a layer of just their size.
-    fn copied<'n>(
-        monitor: &Monitor,
-        nodes: impl ExactSizeIterator<Item = &'n NodeOf<P>>,
-    ) -> Result<Self, Stop> {
+    #[inline(never)]
+    fn copied(monitor: &Monitor, nodes: &[&NodeOf<P>]) -> Result<Self, Stop> {
         let mut layer = Self::new(monitor);
         layer.lease.reserve(&mut layer.nodes, nodes.len())?;
-        for (count, node) in nodes.enumerate() {
+        for (count, &node) in nodes.iter().enumerate() {
             poll_now_and_then::<P>(monitor, count)?;
             layer.lease.grow(node.state.heap_bytes())?;
             layer.nodes.push(node.clone());

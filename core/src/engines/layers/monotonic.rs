@@ -22,7 +22,7 @@ pub(in crate::engines) fn monotonic_beam<P: Puzzle>(
     let (mut states, mut trail) = (StateSet::new(search), Trail::new(search));
     let mut slots = Slots::new(search, width.min(super::MAX_WIDTH) as u32);
     slots.admit(states.insert(packing.pack(&root.state))?.0, 0, root.cost)?;
-    let mut layer = Layer::<P>::copied(search, [&root].into_iter())?;
+    let mut layer = Layer::<P>::copied(search, &[&root])?;
     let expansion =
         Expansion { search, grandparents: None, uses_undo: true, ceiling, is_bounded: true };
     for depth in 0.. {
@@ -38,7 +38,7 @@ pub(in crate::engines) fn monotonic_beam<P: Puzzle>(
         let parts = expansion.children(&layer.nodes, &trail)?;
         let mut children = Candidates::with_room(search, 0)?;
         for part in &parts {
-            part.nodes.iter().try_for_each(|node| children.push(node))?;
+            children.extend(&part.nodes)?;
         }
         let mut lease = search.lease();
         let mut ranked = children.ranks(ranking, &mut lease)?;
@@ -47,7 +47,7 @@ pub(in crate::engines) fn monotonic_beam<P: Puzzle>(
         let chosen = slots.fill(&ranked, &mut lease, &mut |child| {
             Ok((states.insert(packing.pack(&nodes[child].state))?.0, nodes[child].cost))
         })?;
-        layer = Layer::copied(search, chosen.iter().map(|&child| nodes[child]))?;
+        layer = Layer::copied(search, &Vec::from_iter(chosen.iter().map(|&child| nodes[child])))?;
         layer.enter(&mut trail)?;
     }
     Ok(())

@@ -1,8 +1,6 @@
 //! Choosing which candidates make the next layer.
 
-use smallvec::SmallVec;
-
-use super::{NodeOf, maximal, poll_now_and_then, task_size};
+use super::{NodeOf, batches, maximal, poll_now_and_then, task_size};
 use crate::{
     Cost, Dominance, Heuristic, Lease, Packing, Puzzle, Resources, Search, Stop,
     rules::given,
@@ -24,6 +22,13 @@ impl<'a, P: Puzzle> Candidates<'a, P> {
         let (mut nodes, mut lease) = (Vec::new(), search.lease());
         lease.reserve(&mut nodes, count)?;
         Ok(Self { search, nodes, lease })
+    }
+
+    #[inline(never)]
+    pub(super) fn extend(&mut self, nodes: &'a [NodeOf<P>]) -> Result<(), Stop> {
+        self.lease.reserve(&mut self.nodes, nodes.len())?;
+        self.nodes.extend(nodes);
+        Ok(())
     }
 
     pub(super) fn push(&mut self, node: &'a NodeOf<P>) -> Result<(), Stop> {
@@ -111,6 +116,7 @@ impl<'a, P: Puzzle> Candidates<'a, P> {
         Ok(())
     }
 
+    #[inline(never)]
     fn retain(&mut self, is_kept: Vec<bool>) {
         let mut is_kept = is_kept.into_iter();
         self.nodes.retain(|_| is_kept.next() == Some(true));
@@ -148,11 +154,10 @@ impl<'a, P: Puzzle> Candidates<'a, P> {
             search.poll()
         })?;
         // Features decide only between nodes that have paid and owe the same in sum.
-        let debt = |row: &maximal::Row<_>| -> Cost { debts[row.id as usize] };
-        rows.sort_unstable_by_key(debt);
+        let groups = batches::group(&mut debts, &mut lease, &mut |a, b| rows.swap(a, b))?;
         let mut is_kept = lease.filled(false, self.nodes.len())?;
-        for peers in rows.chunk_by_mut(|a, b| debt(a) == debt(b)) {
-            for row in maximal::maximal(search, peers)? {
+        for peers in groups {
+            for row in maximal::maximal(search, &mut rows[peers])? {
                 is_kept[row.id as usize] = true;
             }
         }
@@ -163,17 +168,13 @@ impl<'a, P: Puzzle> Candidates<'a, P> {
     /// Removes the nodes of which the bound shows that they lead to no solution below `ceiling`.
     pub(super) fn remove_refuted(&mut self, ceiling: Cost) -> Result<(), Stop> {
         let (search, mut lease) = (self.search, self.search.lease());
-        let mut is_kept = lease.filled(false, self.nodes.len())?;
-        let size = search.bound().properties().batch_size;
-        let tasks = self.nodes.chunks(size).zip(is_kept.chunks_mut(size));
-        search.cores().for_each(tasks, |(nodes, marks)| {
-            let states: SmallVec<[_; 256]> = nodes.iter().map(|node| &node.state).collect();
-            let budgets: SmallVec<[_; 256]> =
-                nodes.iter().map(|it| ceiling - 1 - it.cost).collect();
-            search.bound().refute(search.puzzle(), &states, &budgets, marks);
-            marks.iter_mut().for_each(|mark| *mark = !*mark);
-            search.poll()
-        })?;
+        let (count, batch_size) = (self.nodes.len(), search.bound().properties().batch_size);
+        let is_kept =
+            batches::unrefuted(search, count, batch_size, &mut lease, &|places, marks| {
+                let nodes = &self.nodes[places];
+                let budgets = Vec::from_iter(nodes.iter().map(|node| ceiling - 1 - node.cost));
+                search.bound().refute(search.puzzle(), &states_of::<P>(nodes), &budgets, marks);
+            })?;
         self.retain(is_kept);
         Ok(())
     }
@@ -205,27 +206,15 @@ impl<'a, P: Puzzle> Candidates<'a, P> {
         ranking: &dyn Heuristic<P>,
         lease: &mut Lease,
     ) -> Result<Vec<(Cost, u32)>, Stop> {
-        let search = self.search;
-        let mut ranked: Vec<(Cost, u32)> = lease.filled((0, 0), self.nodes.len())?;
-        let (batch_size, scale) = (ranking.properties().batch_size, ranking.properties().scale);
-        let size = task_size::<P>().next_multiple_of(batch_size);
-        let tasks = self.nodes.chunks(size).zip(ranked.chunks_mut(size)).enumerate();
-        search.cores().for_each(tasks, |(task, (nodes, ranked))| {
-            let mut ranked = ranked.iter_mut().zip((task * size) as u32..);
-            for batch in nodes.chunks(batch_size) {
-                search.poll()?;
-                let states: SmallVec<[_; 256]> = batch.iter().map(|node| &node.state).collect();
-                let mut estimates: SmallVec<[Cost; 256]> = smallvec::smallvec![0; batch.len()];
-                ranking.estimate_batch(search.puzzle(), &states, &mut estimates);
-                for ((node, &estimate), (entry, place)) in
-                    batch.iter().zip(&estimates).zip(&mut ranked)
-                {
-                    *entry = (node.cost.saturating_mul(scale).saturating_add(estimate), place);
-                }
+        let (search, properties) = (self.search, ranking.properties());
+        let sizes = (task_size::<P>(), properties.batch_size);
+        batches::ranks(search, self.nodes.len(), sizes, lease, &|places, ranks| {
+            let nodes = &self.nodes[places];
+            ranking.estimate_batch(search.puzzle(), &states_of::<P>(nodes), ranks);
+            for (rank, node) in ranks.iter_mut().zip(nodes) {
+                *rank = node.cost.saturating_mul(properties.scale).saturating_add(*rank);
             }
-            Ok(())
-        })?;
-        Ok(ranked)
+        })
     }
 }
 
@@ -252,6 +241,11 @@ pub(super) fn demote_seconds(
         ranked[second].0 |= 1 << 63;
     }
     Ok(())
+}
+
+#[inline(never)]
+fn states_of<'a, P: Puzzle>(nodes: &[&'a NodeOf<P>]) -> Vec<&'a P::State> {
+    nodes.iter().map(|node| &node.state).collect()
 }
 
 /// The usual [`sort_best`], which is compiled once.

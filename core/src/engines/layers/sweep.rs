@@ -31,6 +31,7 @@ pub(in crate::engines) struct Sweep<'a, P: Puzzle, K: Packing<P::State>> {
 }
 
 impl<'a, P: Puzzle, K: Packing<P::State>> Sweep<'a, P, K> {
+    #[inline(never)]
     fn new(
         search: &'a Search<'a, P>,
         packing: &'a K,
@@ -52,6 +53,7 @@ impl<'a, P: Puzzle, K: Packing<P::State>> Sweep<'a, P, K> {
         }
     }
 
+    #[inline(never)]
     pub(in crate::engines) fn from_start(
         search: &'a Search<'a, P>,
         packing: &'a K,
@@ -93,10 +95,10 @@ impl<'a, P: Puzzle, K: Packing<P::State>> Sweep<'a, P, K> {
     /// A beam that goes on from the `width` best nodes of this layer.
     pub(in crate::engines) fn narrowed(&self, width: usize) -> Result<Self, Stop> {
         let mut best = Candidates::with_room(self.search, self.len())?;
-        self.layer.nodes.iter().try_for_each(|node| best.push(node))?;
+        best.extend(&self.layer.nodes)?;
         best.keep_best(self.ranking, width)?;
         let mut beam = Self::new(self.search, self.packing, self.ranking, Some(width));
-        beam.layer = Layer::copied(self.search, best.nodes.iter().copied())?;
+        beam.layer = Layer::copied(self.search, &best.nodes)?;
         (beam.is_complete, beam.depth) = (false, self.depth);
         beam.history.give_up_proof();
         beam.history.add(&beam.layer.nodes)?;
@@ -107,6 +109,7 @@ impl<'a, P: Puzzle, K: Packing<P::State>> Sweep<'a, P, K> {
         self.layer.nodes.len()
     }
 
+    #[inline(never)]
     pub(in crate::engines) fn finish(mut self, trail: &mut Trail<P::Action>) -> Result<(), Stop> {
         let mut incremental = None;
         while match &mut incremental {
@@ -207,7 +210,7 @@ impl<'a, P: Puzzle, K: Packing<P::State>> Sweep<'a, P, K> {
             candidates.remove_refuted(ceiling)?;
         }
 
-        let mut next = Layer::<P>::copied(search, candidates.nodes.iter().copied())?;
+        let mut next = Layer::<P>::copied(search, &candidates.nodes)?;
         next.enter(trail)?;
         self.previous = std::mem::replace(&mut self.layer, next);
         self.history.add(&self.layer.nodes)?;

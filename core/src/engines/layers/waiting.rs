@@ -99,10 +99,10 @@ impl<P: Puzzle> Bucket<P> {
         width: Option<usize>,
     ) -> Result<bool, Stop> {
         let mut best = Candidates::with_room(search, self.layer.nodes.len())?;
-        self.layer.nodes.iter().try_for_each(|node| best.push(node))?;
+        best.extend(&self.layer.nodes)?;
         let is_lost = best.select(true, ranking, width)?;
         self.room = self.room.max(2 * best.nodes.len());
-        let kept = Layer::copied(search, best.nodes.iter().copied())?;
+        let kept = Layer::copied(search, &best.nodes)?;
         drop(best);
         self.layer = kept;
         Ok(is_lost)
