@@ -1,10 +1,12 @@
-//! The CPU time of release builds that depend on statewalk, beside one that depends on pathfinding.
+//! The CPU time of release builds from nothing. The case `dependents` builds crates that depend on
+//! statewalk, beside one that depends on pathfinding. The case `workspace` builds the whole workspace,
+//! beside the checkout in `STATEWALK_RELEASE_SOURCE`.
 
 mod support;
 
 use std::{fs, path::Path, process::Command};
 
-use support::{Run, statewalk};
+use support::{Run, is_wanted, path_from, statewalk};
 
 const WITH_PATHFINDING: &str = r#"fn main() {
     let next = |&n: &u32| [(n + 1, 1), (n * 2, 1)];
@@ -24,16 +26,40 @@ fn write_crate(folder: &Path, dependency: &str, main: &str) {
     fs::write(folder.join("src/main.rs"), main).expect("room for it");
 }
 
-fn build(folder: &Path) -> f64 {
+/// The CPU time of building the crates in `folder` into `target`.
+fn build(folder: &Path, target: &Path) -> f64 {
     let cargo = |arguments: &[&str]| {
         let mut command = Command::new(env!("CARGO"));
-        Run::of(command.args(arguments).current_dir(folder).env_remove("CARGO_TARGET_DIR"))
+        Run::of(command.args(arguments).current_dir(folder).env("CARGO_TARGET_DIR", target))
     };
     cargo(&["fetch"]);
     cargo(&["build", "--release"]).cpu_seconds
 }
 
 fn main() {
+    if is_wanted("dependents") {
+        dependents();
+    }
+    if is_wanted("workspace") {
+        workspace();
+    }
+}
+
+fn workspace() {
+    let build_afresh = |folder: &Path| {
+        let target = tempfile::tempdir().expect("a scratch folder");
+        build(folder, target.path())
+    };
+    let own = build_afresh(Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("the workspace"));
+    println!("the whole workspace: {own:.0} s");
+    if let Some(checkout) = path_from("STATEWALK_RELEASE_SOURCE", "the release") {
+        let release = build_afresh(&checkout);
+        println!("the release: {release:.0} s; now it takes {:.2} times as long", own / release);
+    }
+}
+
+fn dependents() {
+    let build = |folder: &Path| build(folder, &folder.join("target"));
     let scratch = tempfile::tempdir().expect("a scratch folder");
     let [peer, core, plugin] = ["peer", "core", "plugin"].map(|name| scratch.path().join(name));
     write_crate(&peer, "pathfinding = '4'", WITH_PATHFINDING);
