@@ -20,7 +20,7 @@ pub(super) trait States {
     /// Stores a child that was reached at `cost`, unless it leads nowhere or is beaten.
     fn admit(&mut self, child: usize, cost: Cost) -> Result<Option<Admitted>, Stop>;
 
-    /// The number of a child, if it is stored.
+    /// The number of a child that has not been admitted, if it is stored.
     fn find(&self, child: usize) -> Option<u32>;
 
     /// Forgets all that was [offered](Self::offer), before a new search.
@@ -59,6 +59,7 @@ pub(super) fn with_states<P: Puzzle>(
         packing: puzzle.packing(),
         stored: StateSet::new(search),
         children: Vec::new(),
+        packed: Vec::new(),
         resources: search.pruning().resources_of(puzzle),
         fronts: None,
         lease: search.lease(),
@@ -70,6 +71,8 @@ struct StatesOf<'a, P: Puzzle, K: Packing<P::State>, R: Resources<P::State>> {
     packing: K,
     stored: StateSet<'a, K::Packed>,
     children: Vec<P::State>,
+    /// The packed form of each child, until it is admitted.
+    packed: Vec<Option<K::Packed>>,
     resources: Option<&'a R>,
     fronts: Option<Fronts<'a, P, R>>,
     lease: Lease,
@@ -90,19 +93,24 @@ impl<P: Puzzle, K: Packing<P::State>, R: Resources<P::State>> StatesOf<'_, P, K,
 
 impl<P: Puzzle, K: Packing<P::State>, R: Resources<P::State>> States for StatesOf<'_, P, K, R> {
     fn begin(&mut self) {
-        self.children = vec![self.search.puzzle().start()];
+        let start = self.search.puzzle().start();
+        self.packed = vec![Some(self.packing.pack(&start))];
+        self.children = vec![start];
     }
 
     fn expand(&mut self, node: u32, steps: &mut Vec<Cost>) -> Result<(), Stop> {
         let (search, puzzle, state) = (self.search, self.search.puzzle(), self.state(node));
         self.children.clear();
+        self.packed.clear();
         steps.clear();
         for &action in outlined::legal_actions(puzzle, &state).as_slice() {
             let child = outlined::successor(puzzle, &state, action);
             given(puzzle.objective(), |_| search.require_exact(&state, action));
             steps.push(search.cost_to(&state, action, &child));
+            self.lease.push(&mut self.packed, Some(self.packing.pack(&child)))?;
             self.lease.push(&mut self.children, child)?;
         }
+        self.stored.prefetch(self.packed.iter().flatten());
         Ok(())
     }
 
@@ -111,7 +119,8 @@ impl<P: Puzzle, K: Packing<P::State>, R: Resources<P::State>> States for StatesO
         if self.is_state_beaten(state, cost, u32::MAX) || search.is_dead_end(state) {
             return Ok(None);
         }
-        let (node, is_new) = self.stored.insert(self.packing.pack(state))?;
+        let packed = self.packed[child].take().expect("a child is admitted once");
+        let (node, is_new) = self.stored.insert(packed)?;
         if !is_new {
             return Ok(Some(Admitted::Known(node)));
         }
@@ -121,7 +130,7 @@ impl<P: Puzzle, K: Packing<P::State>, R: Resources<P::State>> States for StatesO
     }
 
     fn find(&self, child: usize) -> Option<u32> {
-        self.stored.find(&self.packing.pack(&self.children[child]))
+        self.stored.find(self.packed[child].as_ref()?)
     }
 
     fn clear_fronts(&mut self) {

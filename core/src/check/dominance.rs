@@ -41,8 +41,14 @@ impl Evidence<'_> {
             chosen.filter_map(|&node| Some((node, subject.standing(node)?))).collect()
         };
         let (solvable, others) = (spread(&solvable), spread(&others));
+        // One word for each state rules out most pairs.
+        let folded = |features: &[u64]| features.iter().fold(0, |all, word| all | word);
+        let all = Vec::from_iter(solvable.iter().chain(&others));
+        let summaries = Vec::from_iter(all.iter().map(|(_, (features, _))| folded(features)));
         for &(weak, (ref weak_features, weak_owed)) in &solvable {
-            for &(strong, (ref features, owed)) in solvable.iter().chain(&others) {
+            let needed = folded(weak_features);
+            for place in (0..all.len()).filter(|&place| needed & !summaries[place] == 0) {
+                let &(strong, (ref features, owed)) = all[place];
                 if strong == weak || !contains(features, weak_features) {
                     continue;
                 }

@@ -11,7 +11,7 @@ use crate::{Monitor, Solver, engines::Ending};
 
 impl Survey<'_> {
     /// A whole solution is dear, so only so many states are asked for one.
-    const FIRST_SOLUTIONS: usize = 16;
+    const FIRST_SOLUTIONS: usize = 4;
     /// A method that never ends is cut off after so many moves in all.
     const FIRST_MOVES: u64 = 1 << 20;
 

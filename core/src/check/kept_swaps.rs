@@ -24,7 +24,11 @@ impl Evidence<'_> {
                 return Err(subject.fault(Law::KeptSwaps, space.edges[edge].from, finding));
             }
         }
-        let swaps: Vec<_> = self.swapped_out().collect();
+        let mut swaps = Vec::new();
+        self.try_each_swap(&mut |last, next| {
+            swaps.push((last, next));
+            Ok(())
+        })?;
         self.check_fixed_order(&swaps)?;
 
         let is_in_layers = |&node: &usize| {

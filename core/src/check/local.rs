@@ -18,8 +18,6 @@ use crate::{
 const COMPARED_IN_PAIRS: usize = 400;
 /// A move to a known state is quick to test, so only one in so many looks at the clock.
 const MOVES_PER_POLL: usize = 16;
-/// What an edge's move and its undo take on the heap.
-const BYTES_PER_EDGE: usize = 64;
 
 fn hash_of(value: &impl Hash) -> u64 {
     ahash::RandomState::with_seeds(1, 2, 3, 4).hash_one(value)
@@ -88,7 +86,6 @@ impl Survey<'_> {
                     return Err(Stop::Time.into());
                 }
             }
-            self.lease.grow(BYTES_PER_EDGE)?;
             self.lease.reserve(&mut self.actions, 1)?;
             self.lease.reserve(&mut self.undos, 1)?;
             self.lease.reserve(&mut self.space.edges, 1)?;

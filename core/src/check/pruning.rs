@@ -93,45 +93,39 @@ impl Evidence<'_> {
     }
 
     pub(super) fn check_swaps(&self, report: &mut Report) -> Verdict {
-        for (last, next) in self.swapped_out() {
+        self.try_each_swap(&mut |last, next| {
             report.count(Law::Swap);
-            if let Some(flaw) = self.flaw_of_swap(last, next) {
-                let moves = self.subject.spell(&[last, next]);
-                let finding = format!("{moves} is left out, but the other order {flaw}");
-                return Err(self.subject.fault(Law::Swap, self.space.edges[last].from, finding));
-            }
-        }
-        Ok(())
+            let Some(flaw) = self.flaw_of_swap(last, next) else { return Ok(()) };
+            let moves = self.subject.spell(&[last, next]);
+            let finding = format!("{moves} is left out, but the other order {flaw}");
+            Err(self.subject.fault(Law::Swap, self.space.edges[last].from, finding))
+        })
     }
 
     /// The edge from `node` with the move of `edge`.
     pub(super) fn same_move_from(&self, node: usize, edge: usize) -> Option<usize> {
         let edges = self.space.edges_from(node);
-        // Nearby states tend to list their moves alike, so the same place is tried first.
+        let is_same = |&own: &usize| self.subject.is_same_move(own, edge);
+        // Nearby states tend to list their moves alike, so the search goes back from the same place.
         let place = edge - self.space.edges_from(self.space.edges[edge].from).start;
-        let likely = edges.end.min(edges.start + place);
-        let mut tried = (likely..edges.end.min(likely + 1))
-            .chain((edges.start..likely).rev())
-            .chain(likely + 1..edges.end);
-        tried.find(|&own| self.subject.is_same_move(own, edge))
+        let split = edges.end.min(edges.start + place + 1);
+        (edges.start..split).rfind(is_same).or_else(|| (split..edges.end).find(is_same))
     }
 
-    /// The pairs of edges that engines leave out for the sake of the other order.
-    pub(super) fn swapped_out(&self) -> impl Iterator<Item = (usize, usize)> {
-        let space = self.space;
+    /// Visits the pairs of edges that engines leave out for the sake of the other order.
+    pub(super) fn try_each_swap(&self, visit: &mut dyn FnMut(usize, usize) -> Verdict) -> Verdict {
+        let (space, mut swapped) = (self.space, Vec::new());
         let is_searched = |node: usize| !space.is_frontier(node) && !space.nodes[node].is_dead_end;
-        let edges = space.edges.iter().enumerate();
-        edges.filter(move |(_, edge)| is_searched(edge.from) && is_searched(edge.to)).flat_map(
-            move |(last, edge)| {
-                let mut pairs = Vec::new();
-                self.for_each_swapped_out(last, space.edges_from(edge.to), &mut |next| {
-                    if !self.subject.undoes(last, next) {
-                        pairs.push((last, next));
-                    }
-                });
-                pairs
-            },
-        )
+        for (last, edge) in space.edges.iter().enumerate() {
+            if is_searched(edge.from) && is_searched(edge.to) {
+                let edges = space.edges_from(edge.to);
+                self.for_each_swapped_out(last, edges, &mut |next| swapped.push(next));
+            }
+            for next in swapped.drain(..).filter(|&next| !self.subject.undoes(last, next)) {
+                visit(last, next)?;
+            }
+        }
+        Ok(())
     }
 
     /// Why playing `next` before `last` is no substitute, if the visited part shows it.

@@ -1,69 +1,56 @@
-//! States, moves and rules whose types are hidden behind pointers.
+//! States, moves and rules whose types are hidden.
 //!
-//! Code that is generic over the puzzle is compiled again for every puzzle. Code that can afford an
-//! allocation for each state uses these instead, and is compiled once.
+//! Code that is generic over the puzzle is compiled again for every puzzle. Code that can afford a
+//! dynamic call for each rule uses these instead, and is compiled once.
+
+mod value;
 
 use std::{
-    any::Any,
     fmt::{self, Debug},
     hash::{Hash, Hasher},
 };
 
+use self::value::Value;
 use super::{Action, Cost, Packing, Puzzle, State, Valuation, outlined, potential, stable_hash};
 
 /// A state of any type. It prints, compares and hashes as that state does.
-pub(crate) struct BoxedState(Box<dyn AnyState>);
-
-trait AnyState: Any + Debug + Send + Sync {
-    fn equals(&self, other: &BoxedState) -> bool;
-    fn cloned(&self) -> BoxedState;
-    fn digest(&self) -> u64;
-    fn bytes(&self) -> usize;
+#[derive(Clone)]
+pub(crate) struct BoxedState {
+    value: Value<6>,
+    methods: &'static StateMethods,
 }
 
-impl<S: State> AnyState for S {
-    fn equals(&self, other: &BoxedState) -> bool {
-        self == other.typed::<S>()
-    }
-
-    fn cloned(&self) -> BoxedState {
-        BoxedState::new(self.clone())
-    }
-
-    fn digest(&self) -> u64 {
-        stable_hash(self)
-    }
-
-    fn bytes(&self) -> usize {
-        size_of::<S>() + self.heap_bytes()
-    }
+struct StateMethods {
+    hash: fn(&BoxedState) -> u64,
+    bytes: fn(&BoxedState) -> usize,
 }
 
 impl BoxedState {
     #[inline(never)]
     pub(crate) fn new<S: State>(state: S) -> Self {
-        Self(Box::new(state))
+        let methods = const {
+            &StateMethods {
+                hash: |state| stable_hash(state.typed::<S>()),
+                bytes: |state| size_of::<S>() + state.typed::<S>().heap_bytes(),
+            }
+        };
+        Self { value: Value::new(state), methods }
     }
 
-    #[inline(never)]
+    #[inline]
     pub(crate) fn typed<S: State>(&self) -> &S {
-        (&*self.0 as &dyn Any).downcast_ref().expect("a state stays with its own puzzle")
+        self.value.get()
     }
 
+    #[inline]
     pub(crate) fn typed_mut<S: State>(&mut self) -> &mut S {
-        (&mut *self.0 as &mut dyn Any).downcast_mut().expect("a state stays with its own puzzle")
-    }
-}
-
-impl Clone for BoxedState {
-    fn clone(&self) -> Self {
-        self.0.cloned()
+        self.value.get_mut()
     }
 }
 
 impl PartialEq for BoxedState {
     fn eq(&self, other: &Self) -> bool {
-        self.0.equals(other)
+        self.value == other.value
     }
 }
 
@@ -71,54 +58,41 @@ impl Eq for BoxedState {}
 
 impl Hash for BoxedState {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        hasher.write_u64(self.0.digest());
+        hasher.write_u64((self.methods.hash)(self));
     }
 }
 
 impl Debug for BoxedState {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        self.0.fmt(formatter)
+        self.value.fmt(formatter)
     }
 }
 
 impl State for BoxedState {
+    /// All that the state takes, wherever it lies.
     fn heap_bytes(&self) -> usize {
-        self.0.bytes()
+        (self.methods.bytes)(self)
     }
 }
 
 /// A move of any type. It prints and compares as that move does.
-pub(crate) struct BoxedAction(Box<dyn AnyAction>);
-
-trait AnyAction: Any + Debug + Send + Sync {
-    fn equals(&self, other: &BoxedAction) -> bool;
-    fn cloned(&self) -> BoxedAction;
-}
-
-impl<A: Action> AnyAction for A {
-    fn equals(&self, other: &BoxedAction) -> bool {
-        *self == other.typed::<A>()
-    }
-
-    fn cloned(&self) -> BoxedAction {
-        BoxedAction::new(*self)
-    }
-}
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) struct BoxedAction(Value<1>);
 
 impl BoxedAction {
-    #[inline(never)]
+    #[inline]
     pub(crate) fn new<A: Action>(action: A) -> Self {
-        Self(Box::new(action))
+        Self(Value::new(action))
     }
 
-    #[inline(never)]
+    #[inline]
     pub(crate) fn typed<A: Action>(&self) -> A {
-        *(&*self.0 as &dyn Any).downcast_ref().expect("a move stays with its own puzzle")
+        *self.0.get()
     }
 
     #[inline(never)]
     pub(crate) fn list<A: Action>(actions: &[A]) -> Vec<Self> {
-        list_of(actions.len(), &|place| Self::new(actions[place]))
+        actions.iter().copied().map(Self::new).collect()
     }
 
     #[inline(never)]
@@ -126,25 +100,6 @@ impl BoxedAction {
         actions.iter().map(Self::typed).collect()
     }
 }
-
-#[inline(never)]
-fn list_of(count: usize, action: &dyn Fn(usize) -> BoxedAction) -> Vec<BoxedAction> {
-    (0..count).map(action).collect()
-}
-
-impl Clone for BoxedAction {
-    fn clone(&self) -> Self {
-        self.0.cloned()
-    }
-}
-
-impl PartialEq for BoxedAction {
-    fn eq(&self, other: &Self) -> bool {
-        self.0.equals(other)
-    }
-}
-
-impl Eq for BoxedAction {}
 
 impl Debug for BoxedAction {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
