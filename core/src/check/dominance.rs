@@ -6,7 +6,7 @@ use super::{
     law::Verdict,
     space::Subject,
 };
-use crate::INFINITE;
+use crate::{Cost, INFINITE};
 
 /// Pairs are compared among about this many solvable states, and as many others.
 const MAX_COMPARED: usize = 1024;
@@ -38,35 +38,59 @@ impl Evidence<'_> {
 
         let spread = |nodes: &[usize]| -> Vec<_> {
             let chosen = nodes.iter().step_by(nodes.len().div_ceil(MAX_COMPARED).max(1));
-            chosen.filter_map(|&node| Some((node, subject.standing(node)?))).collect()
+            chosen.filter_map(|&node| Compared::new(self, node)).collect()
         };
-        let (solvable, others) = (spread(&solvable), spread(&others));
-        // One word for each state rules out most pairs.
-        let folded = |features: &[u64]| features.iter().fold(0, |all, word| all | word);
-        let all = Vec::from_iter(solvable.iter().chain(&others));
-        let summaries = Vec::from_iter(all.iter().map(|(_, (features, _))| folded(features)));
-        for &(weak, (ref weak_features, weak_owed)) in &solvable {
-            let needed = folded(weak_features);
-            for place in (0..all.len()).filter(|&place| needed & !summaries[place] == 0) {
-                let &(strong, (ref features, owed)) = all[place];
-                if strong == weak || !contains(features, weak_features) {
-                    continue;
-                }
-                report.count(Law::Dominance);
-                if add(weak_owed, distances.least[strong]) > add(owed, distances.most[weak]) {
+        let mut all = spread(&solvable);
+        let solvable = all.len();
+        all.extend(spread(&others));
+        for weak in &all[..solvable] {
+            let (most, mut cases) = (distances.most[weak.node], 0);
+            for strong in &all {
+                // Whether one state has another's features cannot be predicted, so no branch asks.
+                let dominates = (strong.node != weak.node) & strong.has_all_of(weak);
+                cases += u64::from(dominates);
+                if dominates & (add(weak.owed, strong.least) > add(strong.owed, most)) {
                     let finding = format!(
-                        "here {}, with {weak_owed} owed\n\
+                        "here {}, with {} owed\n\
                          {} from the start reaches {}\n\
-                         that has every feature of this state, but from it {}, with {owed} owed",
-                        self.witness(weak),
-                        subject.spell(&space.path_to(strong)),
-                        subject.state_text(strong),
-                        at_least(distances.least[strong]),
+                         that has every feature of this state, but from it {}, with {} owed",
+                        self.witness(weak.node),
+                        weak.owed,
+                        subject.spell(&space.path_to(strong.node)),
+                        subject.state_text(strong.node),
+                        at_least(strong.least),
+                        strong.owed,
                     );
-                    return Err(subject.fault(Law::Dominance, weak, finding));
+                    return Err(subject.fault(Law::Dominance, weak.node, finding));
                 }
             }
+            report.count_many(Law::Dominance, cases);
         }
         Ok(())
+    }
+}
+
+/// A state that is compared with many others.
+struct Compared {
+    node: usize,
+    features: Vec<u64>,
+    owed: Cost,
+    /// No solution from it is cheaper.
+    least: Cost,
+}
+
+impl Compared {
+    fn new(evidence: &Evidence, node: usize) -> Option<Self> {
+        let (mut features, owed) = evidence.subject.standing(node)?;
+        // Small instances use only the first words.
+        while features.pop_if(|word| *word == 0).is_some() {}
+        Some(Self { node, features, owed, least: evidence.distances.least[node] })
+    }
+
+    fn has_all_of(&self, other: &Self) -> bool {
+        match (&self.features[..], &other.features[..]) {
+            ([own], [other]) => other & !own == 0,
+            (own, other) => own.len() >= other.len() && contains(own, other),
+        }
     }
 }

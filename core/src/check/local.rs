@@ -10,7 +10,7 @@ use super::{
     survey::{Halt, Survey, text_of},
 };
 use crate::{
-    Cost, INFINITE, Stop,
+    Cost, INFINITE, State, Stop,
     rules::boxed::{BoxedState, successor},
 };
 
@@ -159,6 +159,9 @@ impl Survey<'_> {
         self.lease.reserve(&mut self.space.nodes, 1)?;
         let (is_goal, is_dead_end) = (puzzle.is_goal(&state), puzzle.is_dead_end(&state));
         let (hash, copy) = (hash_of(&state), state.clone());
+        if node < COMPARED_IN_PAIRS {
+            self.lease.grow(copy.heap_bytes())?;
+        }
         self.states.insert(state)?;
         let edges = is_goal.then_some(0..0);
         self.space.nodes.push(Node { arrival, edges, forced: None, is_goal, is_dead_end });
@@ -169,11 +172,14 @@ impl Survey<'_> {
         self.require(report, (Law::Equality, node), copy == *self.state(node), &finding)?;
         let finding = || "a clone of the state has another hash".to_owned();
         self.require(report, (Law::Hash, node), hash_of(&copy) == hash, &finding)?;
-        let mut earlier = 0..if node < COMPARED_IN_PAIRS { node } else { 0 };
-        if let Some(twin) = earlier.find(|&other| *self.state(other) == copy) {
-            let path = self.subject().spell(&self.space.path_to(twin));
-            let finding = format!("{path} from the start reaches an equal state with another hash");
-            return Err(self.subject().fault(Law::Hash, node, finding).into());
+        if node < COMPARED_IN_PAIRS {
+            if let Some(twin) = puzzle.find_equal(&copy, &self.first_states) {
+                let path = self.subject().spell(&self.space.path_to(twin));
+                let finding =
+                    format!("{path} from the start reaches an equal state with another hash");
+                return Err(self.subject().fault(Law::Hash, node, finding).into());
+            }
+            self.first_states.push(copy);
         }
         self.check_packing(node, report)?;
         Ok(self.evaluate(node, report)?)

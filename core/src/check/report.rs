@@ -79,7 +79,11 @@ impl Report {
     }
 
     pub(crate) fn count(&mut self, law: Law) {
-        self.tests.0[law as usize] += 1;
+        self.count_many(law, 1);
+    }
+
+    pub(super) fn count_many(&mut self, law: Law, cases: u64) {
+        self.tests.0[law as usize] += cases;
     }
 
     pub(crate) fn omit(&mut self, omission: String) {

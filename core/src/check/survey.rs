@@ -65,6 +65,8 @@ pub(super) struct Survey<'a> {
     pub(super) lease: Lease,
     pub(super) space: Space,
     pub(super) states: StateSet<'a, BoxedState>,
+    /// Copies of the states that are compared in pairs.
+    pub(super) first_states: Vec<BoxedState>,
     /// The move of each edge.
     pub(super) actions: Vec<BoxedAction>,
     /// The move that undoes each edge's.
@@ -103,6 +105,7 @@ impl<'a> Survey<'a> {
             lease: monitor.lease(),
             space: Space::default(),
             states: StateSet::new(monitor),
+            first_states: Vec::new(),
             actions: Vec::new(),
             undos: Vec::new(),
             estimates: estimates.collect(),

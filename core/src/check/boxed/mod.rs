@@ -34,6 +34,8 @@ type Step<'a> = (&'a BoxedState, &'a BoxedAction, &'a BoxedState);
 pub(crate) trait BoxedPuzzle: BoxedRules {
     /// Whether playing each move of `state` gives just these.
     fn has_moves(&self, state: &BoxedState, moves: &[Move]) -> bool;
+    /// The place of the first of `others` that equals `state`.
+    fn find_equal(&self, state: &BoxedState, others: &[BoxedState]) -> Option<usize>;
     /// Whether `action` is among the moves of `state`.
     fn is_open(&self, state: &BoxedState, action: &BoxedAction) -> bool;
 
@@ -84,6 +86,11 @@ impl<P: Puzzle> BoxedPuzzle for P {
                     && outlined::cost(self, state, action) == known.cost
                     && outlined::successor(self, state, action) == *known.child.typed()
             })
+    }
+
+    fn find_equal(&self, state: &BoxedState, others: &[BoxedState]) -> Option<usize> {
+        let state: &P::State = state.typed();
+        others.iter().position(|other| other.typed::<P::State>() == state)
     }
 
     fn is_open(&self, state: &BoxedState, action: &BoxedAction) -> bool {

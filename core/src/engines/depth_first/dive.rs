@@ -186,6 +186,7 @@ impl<'a, 's, P: Puzzle> Dive<'a, 's, P> {
     }
 
     /// Searches the top of the tree and the subtrees in `share`, in move order, to the first goal.
+    #[inline(never)]
     pub(super) fn run(
         setting: &'a DepthFirst<'a, P>,
         threshold: Cost,
