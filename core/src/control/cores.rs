@@ -31,7 +31,6 @@ impl Cores {
     }
 
     /// Counts one more thread as running, until the result is dropped.
-    #[cfg_attr(not(feature = "plugin"), expect(dead_code))]
     pub(super) fn occupy(&self) -> Occupied {
         self.0.fetch_sub(1, Relaxed);
         Occupied(self.clone())
