@@ -34,6 +34,7 @@
 //! | have real costs or a score | [`Objective`] and [`Resources`] |
 //! | write a heuristic | [`Heuristic`], with its [`Guarantee`]. [`Scratch`] gives it working memory |
 //! | get a heuristic from the rules | [`Backward`], [`Pieces`] and [`Symmetry`], and then the module [`derived`] |
+//! | solve deep positions of a twisty puzzle | [`Group`], and the module [`group`] |
 //! | run a search | [`solve`], or a [`Solver`], which holds the [`Limits`], and one of the [`engines`]. They return an [`Outcome`] |
 //! | run searches in turn | [`Solver::solve_in_phases`], or within an engine [`Monitor::phase`] |
 //! | watch or stop a search | [`Solver::with_observer`] and [`Cancel`] |
@@ -55,6 +56,8 @@
 pub mod permutations;
 pub mod simd;
 mod wording;
+
+pub mod group;
 
 mod rules;
 
@@ -86,7 +89,7 @@ pub use explore::StateGraph;
 pub use problem::Problem;
 pub use rand;
 pub use rules::{
-    Action, Backward, Cost, Dominance, FirstSolution, GaveUp, Guarantee, Heuristic, INFINITE,
+    Action, Backward, Cost, Dominance, FirstSolution, GaveUp, Group, Guarantee, Heuristic, INFINITE,
     MoveFilter, MoveList, Objective, Packing, Piece, Pieces, Properties, Pruning, Puzzle,
     Resources, Scratch, Solvability, State, Symmetry, Zero, estimate_of_value,
 };

@@ -22,9 +22,9 @@ use super::{
 use crate::{Cores, Limits, Solver, Stop};
 
 /// How often a thread that waits looks at its limits.
-pub(crate) const POLL_PERIOD: Duration = Duration::from_millis(5);
+pub(super) const POLL_PERIOD: Duration = Duration::from_millis(5);
 
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 

@@ -4,6 +4,7 @@
 mod build;
 mod cores;
 mod found;
+mod growing;
 #[cfg_attr(not(feature = "plugin"), allow(dead_code))]
 mod growth;
 mod huge_pages;
@@ -24,13 +25,10 @@ mod stack;
 mod tables;
 mod ticker;
 
-#[cfg(feature = "plugin")]
-pub(crate) use build::{Build, POLL_PERIOD};
+pub(crate) use build::lock;
 pub use cores::Cores;
-#[cfg(feature = "plugin")]
+pub(crate) use growing::{Builder, Growing};
 pub use growth::Growth;
-#[cfg(feature = "plugin")]
-pub(crate) use growth::Sizes;
 pub use limits::{Cancel, Limits};
 pub use memory::{Lease, MemoryPool};
 pub use meter::Meter;
@@ -48,6 +46,6 @@ pub use solver::{Progress, Solver};
 pub(crate) use stack::Stack;
 #[cfg(feature = "plugin")]
 pub(crate) use tables::FreshTables;
-pub use tables::{Fill, Scope, Storage, TableKey};
 #[cfg(feature = "plugin")]
-pub use tables::{Origin, TableStore};
+pub use tables::Origin;
+pub use tables::{Fill, Scope, Storage, TableKey, TableStore};

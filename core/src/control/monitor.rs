@@ -41,6 +41,7 @@ pub struct Monitor<'a> {
     /// The moves that were charged a unit too much. No path has more of them.
     overcharges: AtomicU64,
     failed: AtomicBool,
+    is_provisional: AtomicBool,
     /// One more than the deepest layer, or 0 if the search has no layers.
     layers: AtomicUsize,
     last_notice: AtomicU64,
@@ -91,6 +92,7 @@ impl<'a> Monitor<'a> {
             overflowed: false.into(),
             overcharges: 0.into(),
             failed: false.into(),
+            is_provisional: false.into(),
             layers: 0.into(),
             last_notice: 0.into(),
             counts: Mutex::default(),
@@ -208,6 +210,19 @@ impl<'a> Monitor<'a> {
     pub(crate) fn admit_ties(&self, admits: bool) {
         let beaten = self.best_cost.load(Relaxed).saturating_add(admits.into());
         self.ceiling.store(self.past_limit.min(beaten), Relaxed);
+    }
+
+    /// Whether a solution that is found now can be the answer only if a limit cuts the search short.
+    pub(crate) fn is_provisional(&self) -> bool {
+        self.is_provisional.load(Relaxed)
+    }
+
+    pub(crate) fn set_provisional(&self, is_provisional: bool) {
+        self.is_provisional.store(is_provisional, Relaxed);
+    }
+
+    pub(crate) fn solver(&self) -> &'a Solver {
+        self.solver
     }
 
     /// The proved lower bound.
@@ -351,7 +366,6 @@ impl<'a> Monitor<'a> {
     }
 
     /// Runs `work`, which builds a heuristic, and tells whether its time counts against the limits.
-    #[cfg(feature = "plugin")]
     pub(crate) fn set_up(&self, work: &mut dyn FnMut() -> bool) {
         let started = Instant::now();
         self.is_setting_up.store(true, Relaxed);

@@ -2,7 +2,7 @@
 
 use std::{fmt::Display, ops::Deref, sync::Mutex};
 
-use super::{Interlude, found::Found};
+use super::{Interlude, Setup, found::Found};
 use crate::{
     Cost, Heuristic, INFINITE, Monitor, MoveFilter, Outcome, Puzzle, SearchError, Status, Stop,
     Zero,
@@ -41,6 +41,8 @@ pub struct Search<'a, P: Puzzle> {
     monitor: &'a Monitor<'a>,
     found: &'a Mutex<Found<P::Action>>,
     pub(crate) interlude: Option<&'a Interlude<'a>>,
+    /// The host's tables, for an engine that builds some.
+    pub(crate) setup: Option<&'a Setup<'a>>,
 }
 
 impl<'a, P: Puzzle> Search<'a, P> {
@@ -49,12 +51,17 @@ impl<'a, P: Puzzle> Search<'a, P> {
         monitor: &'a Monitor,
         found: &'a Mutex<Found<P::Action>>,
     ) -> Self {
-        Self { puzzle, bound: &Zero, monitor, found, interlude: None }
+        Self { puzzle, bound: &Zero, monitor, found, interlude: None, setup: None }
     }
 
     /// The same search, in which A* and IDA* pause for `interlude`.
     pub(crate) fn with_interlude<'s>(&'s self, interlude: Option<&'s Interlude>) -> Search<'s, P> {
         Search { interlude, ..*self }
+    }
+
+    #[cfg(feature = "plugin")]
+    pub(crate) fn with_setup<'s>(&'s self, setup: &'s Setup) -> Search<'s, P> {
+        Search { setup: Some(setup), ..*self }
     }
 
     /// Gives `engine` this search with another `bound`, unless that settles it at the start.

@@ -9,6 +9,7 @@ pub(crate) mod spec;
 // The searches that several engines share.
 mod best_first;
 mod depth_first;
+mod groups;
 mod guide;
 mod layers;
 
@@ -37,4 +38,6 @@ builtin_engines! {
     shorten::Shorten,
     dfs::Dfs,
     first_solution::FirstSolution,
+    short_words::ShortWords,
+    subgroup_chain::SubgroupChain,
 }

@@ -1,7 +1,7 @@
 //! The type behind a capability that a puzzle lacks.
 
 use super::{
-    Backward, Dominance, FirstSolution, GaveUp, MoveList, Objective, Piece, Pieces, Resources,
+    Backward, Dominance, FirstSolution, GaveUp, Group, MoveList, Objective, Piece, Pieces, Resources,
     Symmetry,
 };
 
@@ -41,6 +41,16 @@ impl<S> Resources<S> for Absent {
 
 impl<S, A> FirstSolution<S, A> for Absent {
     fn solve_from(&self, _: &S, _: &mut dyn MoveList<A>) -> Result<(), GaveUp> {
+        match *self {}
+    }
+}
+
+impl<S> Group<S> for Absent {
+    fn moves(&self) -> &std::sync::Arc<crate::group::MoveGroup> {
+        match *self {}
+    }
+
+    fn colours(&self, _: &S) -> Vec<u16> {
         match *self {}
     }
 }

@@ -1,7 +1,7 @@
 //! The rules of a puzzle.
 
 use super::{
-    Action, Backward, Cost, Dominance, FirstSolution, Objective, Packing, Pieces, Resources, State,
+    Action, Backward, Cost, Dominance, FirstSolution, Group, Objective, Packing, Pieces, Resources, State,
     Symmetry, absent::Absent, charge, packing::Unpacked,
 };
 
@@ -26,7 +26,7 @@ pub enum Solvability {
 /// | group | methods |
 /// |---|---|
 /// | Costs | [`cost`](Self::cost), or an [`Objective`] |
-/// | Capabilities, each a small trait with one law | [`Backward`], [`Pieces`], [`Symmetry`], [`Dominance`], [`Resources`], [`FirstSolution`], [`Packing`] |
+/// | Capabilities, each a small trait with one law | [`Backward`], [`Pieces`], [`Symmetry`], [`Dominance`], [`Resources`], [`FirstSolution`], [`Group`], [`Packing`] |
 /// | Facts about the state space | [`is_dead_end`](Self::is_dead_end), [`solvability`](Self::solvability), [`is_acyclic`](Self::is_acyclic), [`progress`](Self::progress), [`reference_state`](Self::reference_state) |
 /// | Moves that need not be tried, which a [`MoveFilter`](crate::MoveFilter) combines for an engine | [`undo`](Self::undo), [`forced`](Self::forced), [`is_better_swapped`](Self::is_better_swapped), [`actions_after`](Self::actions_after), [`legal_actions`](Self::legal_actions) |
 ///
@@ -95,6 +95,11 @@ pub trait Puzzle: Send + Sync {
 
     /// A quick way to some solution, without a search.
     fn first_solution(&self) -> Option<&impl FirstSolution<Self::State, Self::Action>> {
+        None::<&Absent>
+    }
+
+    /// The moves as permutations of stickers, if that is all that they do.
+    fn group(&self) -> Option<&impl Group<Self::State>> {
         None::<&Absent>
     }
 

@@ -7,7 +7,6 @@ mod answers;
 mod boxed;
 mod check;
 mod compiled;
-mod growing;
 mod phases;
 mod portfolio;
 mod puzzle;

@@ -6,15 +6,23 @@ use std::{any::Any, sync::Mutex};
 
 use super::{
     AnyHeuristicSpec, Defaults, PhaseSpec, SolveError,
-    growing::{Builder, Built, Growing},
     portfolio::Configured,
 };
 use crate::{
     Cost, Monitor, PhaseEnd, Stop,
-    control::{Budget, Interlude},
+    control::{self, Budget, Interlude},
     engines::{Auto, Profile, run_auto},
     plugin::{EngineSpec, Setup},
 };
+
+/// A heuristic for a puzzle of any type.
+pub(super) struct Built {
+    pub(super) heuristic: Box<dyn Any + Send + Sync>,
+    pub(super) is_admissible: bool,
+}
+
+pub(super) type Builder = control::Builder<Built, SolveError>;
+type Growing<'a> = control::Growing<'a, Built, SolveError>;
 
 /// What the phases need of an instance.
 pub(super) trait Instance: Sync {
@@ -25,10 +33,10 @@ pub(super) trait Instance: Sync {
 
     fn estimate_at_start(&self, heuristic: &Built) -> Cost;
 
-    fn has_first_solution(&self) -> bool;
-
     /// Whether tables can be derived from its rules, and are the same in every run.
     fn can_go_backward(&self) -> bool;
+
+    fn has_first_solution(&self) -> bool;
 
     fn profile(&self, monitor: &Monitor) -> Result<Profile, Stop>;
 }
@@ -112,7 +120,8 @@ impl<'a> Driver<'a> {
 
     fn growing(&self, spec: &AnyHeuristicSpec, is_pooled: bool) -> Growing<'a> {
         let builder = (self.instance.builder(spec), spec.digest);
-        Growing::new((self.monitor, self.setup), builder, is_pooled)
+        // Only the moves under an admissible heuristic are the same with any table.
+        Growing::new((self.monitor, self.setup), builder, is_pooled, |built| built.is_admissible)
     }
 
     /// Makes attempts, each until a larger table is due, until one ends with an answer.

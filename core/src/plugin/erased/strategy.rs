@@ -7,8 +7,7 @@ use std::{
 
 use super::{
     compiled::{AnyHeuristic, Compiled, downcast},
-    growing::{Builder, Built},
-    phases::{Driver, Instance},
+    phases::{Builder, Built, Driver, Instance},
 };
 use crate::{
     Cost, Heuristic, Monitor, Outcome, Puzzle, SearchError, Solvability, Solver, State, Stop, Zero,
@@ -144,6 +143,7 @@ impl<'a> Strategy<'a> {
                 let run =
                     run.expect("an engine that was registered too late is refused at start-up");
                 search
+                    .with_setup(&setup)
                     .with_interlude(interlude)
                     .run_engine(heuristic, typed(bound), &|search| run(engine, heuristic, search))
             })

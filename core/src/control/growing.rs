@@ -1,61 +1,66 @@
-//! A heuristic for one instance, which is built again with larger tables as its searches go on.
+//! What an instance has built of tables, which is built again with larger ones as its searches go on.
 
 use std::{
-    any::Any,
+    convert::Infallible,
     panic::resume_unwind,
     sync::{Arc, mpsc},
     thread,
     time::{Duration, Instant},
 };
 
-use super::SolveError;
-use crate::{
-    Monitor, Stop,
-    control::{Build, POLL_PERIOD, Sizes},
-    plugin::Setup,
+use super::{
+    Setup,
+    build::{Build, POLL_PERIOD},
+    growth::Sizes,
 };
+use crate::{Monitor, Stop};
 
-/// A heuristic for a puzzle of any type.
-pub(super) struct Built {
-    pub(super) heuristic: Box<dyn Any + Send + Sync>,
-    pub(super) is_admissible: bool,
-}
+/// What was built, the limit that prevented it, or the reason why it cannot be.
+type BuildResult<T, E> = Result<Result<T, Stop>, E>;
 
-/// A heuristic, the limit that prevented it, or the reason why there can be none.
-pub(super) type BuildResult = Result<Result<Built, Stop>, SolveError>;
-
-/// Builds one heuristic for one instance.
-pub(super) type Builder = Arc<dyn Fn(&Setup) -> BuildResult + Send + Sync>;
+/// Builds one heuristic, or one engine's tables, for one instance.
+pub(crate) type Builder<T, E> = Arc<dyn Fn(&Setup) -> BuildResult<T, E> + Send + Sync>;
 
 /// A build that is quicker than this does not repay a thread of its own.
 const QUICK: Duration = Duration::from_millis(1);
 
-pub(super) struct Growing<'a> {
+pub(crate) struct Growing<'a, T, E> {
     monitor: &'a Monitor<'a>,
     setup: Setup<'a>,
-    builder: Builder,
+    builder: Builder<T, E>,
     /// That of its keys.
     digest: u64,
-    pub(super) sizes: Sizes,
-    pub(super) built: Option<Built>,
+    /// Whether the answer is the same with tables of any size.
+    may_pool: fn(&T) -> bool,
+    pub(crate) sizes: Sizes,
+    pub(crate) built: Option<T>,
 }
 
-impl<'a> Growing<'a> {
-    pub(super) fn new(
+impl<T: Send + 'static> Growing<'_, T, Infallible> {
+    /// What is built at the largest size that is due.
+    pub(crate) fn current(&mut self) -> Result<&T, Stop> {
+        let Ok(updated) = self.update(&|_| Ok(()));
+        updated.map(|()| self.built.as_ref().expect("it was just built"))
+    }
+}
+
+impl<'a, T: Send + 'static, E: Send + 'static> Growing<'a, T, E> {
+    pub(crate) fn new(
         (monitor, setup): (&'a Monitor<'a>, Setup<'a>),
-        (builder, digest): (Builder, u64),
+        (builder, digest): (Builder<T, E>, u64),
         is_pooled: bool,
+        may_pool: fn(&T) -> bool,
     ) -> Self {
         let sizes = Sizes::new(setup.growth, is_pooled);
-        Self { monitor, setup, builder, digest, sizes, built: None }
+        Self { monitor, setup, builder, digest, may_pool, sizes, built: None }
     }
 
     /// Builds it at the largest size that is due, unless it has that. `before_growing` is told the price
     /// of each larger size first.
-    pub(super) fn update(
+    pub(crate) fn update(
         &mut self,
         before_growing: &dyn Fn(u64) -> Result<(), Stop>,
-    ) -> Result<Result<(), Stop>, SolveError> {
+    ) -> BuildResult<(), E> {
         loop {
             let price = self.sizes.grant_due();
             if price.is_none() && self.built.is_some() {
@@ -67,9 +72,8 @@ impl<'a> Growing<'a> {
             // The smaller tables make room.
             self.built = None;
             match self.build(price.is_some())? {
-                // Only the moves under an admissible heuristic are the same with any table.
                 Ok(built)
-                    if self.sizes.is_pooled() && self.sizes.was_asked() && !built.is_admissible =>
+                    if self.sizes.is_pooled() && self.sizes.was_asked() && !(self.may_pool)(&built) =>
                 {
                     self.sizes = Sizes::new(self.setup.growth, false);
                 }
@@ -83,7 +87,7 @@ impl<'a> Growing<'a> {
         }
     }
 
-    fn build(&mut self, is_larger: bool) -> BuildResult {
+    fn build(&mut self, is_larger: bool) -> BuildResult<T, E> {
         let (monitor, setup) = (self.monitor, self.setup);
         let deadline = monitor.time_left().and_then(|left| Instant::now().checked_add(left));
         let growth = setup.growth.filter(|_| deadline.is_some() && setup.shared_tables.is_some());
@@ -111,7 +115,7 @@ impl<'a> Growing<'a> {
     }
 
     /// Builds on another thread, and waits for as long as the limits allow.
-    fn build_apart(&self, build: &Arc<Build>, solver: crate::Solver) -> (BuildResult, Duration) {
+    fn build_apart(&self, build: &Arc<Build>, solver: crate::Solver) -> (BuildResult<T, E>, Duration) {
         let tables = self.setup.shared_tables.expect("only then is a build apart").clone();
         let (own, builder) = (build.clone(), self.builder.clone());
         let place = (self.setup.origin, self.setup.scope);
