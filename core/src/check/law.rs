@@ -60,6 +60,7 @@ laws! {
     ActionsAfter "actions-after" "`actions_after` keeps a cheapest way to every state, whichever way came first.",
     Refute "refute" "`refute` marks no state that has a solution within its budget.",
     FirstSolution "first-solution" "A first solution has only legal moves, and reaches a goal unless it gives up.",
+    Group "group" "Each move rearranges the colours as its permutation does, and the group's goal is a goal.",
 }
 
 /// The law's short name, such as `dead-end`.

@@ -42,6 +42,7 @@ mod dominance;
 mod estimates;
 mod evaluation;
 mod first_solution;
+mod group;
 mod kept_swaps;
 mod law;
 mod legal;

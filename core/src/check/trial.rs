@@ -127,6 +127,7 @@ impl Survey<'_> {
         self.check_symmetry(report)?;
         self.check_pieces(report)?;
         self.check_uniform(report)?;
+        self.check_group(report)?;
         self.focus.set(None);
         let puzzle = self.trial.puzzle;
         let distances = Distances::new(&self.space);

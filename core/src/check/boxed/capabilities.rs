@@ -1,7 +1,10 @@
 //! A puzzle's capabilities, for boxed states.
 
+use std::sync::Arc;
+
 use crate::{
-    Backward, Cost, Piece, Pieces, Puzzle, Symmetry,
+    Backward, Cost, Group, Piece, Pieces, Puzzle, Symmetry,
+    group::MoveGroup,
     rules::{boxed::BoxedState, for_each_predecessor, is_undirected},
 };
 
@@ -47,6 +50,16 @@ impl<P: Puzzle> BoxedBackward for CapabilitiesOf<'_, P> {
 
     fn is_undirected(&self) -> bool {
         is_undirected(self.0)
+    }
+}
+
+impl<P: Puzzle> Group<BoxedState> for CapabilitiesOf<'_, P> {
+    fn moves(&self) -> &Arc<MoveGroup> {
+        self.0.group().expect(KEPT).moves()
+    }
+
+    fn colours(&self, state: &BoxedState) -> Vec<u16> {
+        self.0.group().expect(KEPT).colours(state.typed())
     }
 }
 

@@ -9,7 +9,7 @@ pub(super) use self::capabilities::BoxedBackward;
 use self::capabilities::CapabilitiesOf;
 pub(crate) use self::heuristic::{BoxedHeuristic, HeuristicOf};
 use crate::{
-    Cost, Dominance, Monitor, Packing, Pieces, Puzzle, Resources, Solvability, Stop, Symmetry,
+    Cost, Dominance, Group, Monitor, Packing, Pieces, Puzzle, Resources, Solvability, Stop, Symmetry,
     derived::database::{self, Pattern},
     engines::{Ending, ask_first_solution},
     rules::{
@@ -66,6 +66,7 @@ pub(crate) trait BoxedPuzzle: BoxedRules {
     fn backward(&self) -> Option<Box<dyn BoxedBackward + '_>>;
     fn symmetry(&self) -> Option<Box<dyn Symmetry<BoxedState> + '_>>;
     fn pieces(&self) -> Option<Box<dyn Pieces<BoxedState> + '_>>;
+    fn group(&self) -> Option<Box<dyn Group<BoxedState> + '_>>;
     fn builders_agree(&self, pattern: &Pattern, monitor: &Monitor) -> Result<bool, Stop>;
 
     /// What the puzzle's own method plays from `state`, if it has one.
@@ -184,6 +185,10 @@ impl<P: Puzzle> BoxedPuzzle for P {
 
     fn pieces(&self) -> Option<Box<dyn Pieces<BoxedState> + '_>> {
         given(Puzzle::pieces(self), |_| Box::new(CapabilitiesOf(self)) as _)
+    }
+
+    fn group(&self) -> Option<Box<dyn Group<BoxedState> + '_>> {
+        given(Puzzle::group(self), |_| Box::new(CapabilitiesOf(self)) as _)
     }
 
     fn builders_agree(&self, pattern: &Pattern, monitor: &Monitor) -> Result<bool, Stop> {

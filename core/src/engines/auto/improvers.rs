@@ -1,9 +1,9 @@
 //! The searches that find a first solution and better ones. They take turns, with growing effort.
 
-use super::{Choice, Portfolio};
+use super::{Choice, Portfolio, Profile};
 use crate::{
     PhaseEnd, Stop,
-    engines::{Beam, Dfs, Greedy, Shorten},
+    engines::{Beam, Dfs, Greedy, ShortWords, Shorten, SubgroupChain},
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -12,11 +12,14 @@ enum Method {
     Greedy,
     Beam,
     Shorten,
+    ShortWords,
+    SubgroupChain,
 }
 
 struct Improver {
     method: Method,
-    /// That of its next run: nodes for `dfs` and `greedy`, a width for `beam`, and states for `shorten`.
+    /// That of its next run: a width for `beam`, states for `shorten`, attempts for `short-words`, and
+    /// otherwise nodes.
     effort: usize,
     runs: u32,
     /// The nodes of all its runs.
@@ -30,15 +33,19 @@ impl Improver {
     const PATIENCE: usize = 64;
 
     fn new(method: Method) -> Self {
-        let effort = if method == Method::Beam { 8 } else { 1024 };
+        let effort = match method {
+            Method::Beam | Method::ShortWords => 8,
+            Method::SubgroupChain => 1 << 14,
+            _ => 1024,
+        };
         Self { method, effort, runs: 0, spent: 0, failures: 0 }
     }
 
     fn is_of_use(&self, has_solution: bool) -> bool {
         match self.method {
             Method::Dfs | Method::Greedy => !has_solution,
-            Method::Beam => true,
-            Method::Shorten => has_solution,
+            Method::Beam | Method::ShortWords => true,
+            Method::Shorten | Method::SubgroupChain => has_solution,
         }
     }
 
@@ -65,6 +72,12 @@ impl Improver {
             Method::Shorten => {
                 (Choice::Shorten(Shorten::default().with_max_states(Some(effort))), None)
             }
+            Method::ShortWords => {
+                (Choice::ShortWords(ShortWords::default().with_attempts(effort)), None)
+            }
+            Method::SubgroupChain => {
+                (Choice::SubgroupChain(SubgroupChain::default()), Some(effort as u64))
+            }
         }
     }
 }
@@ -84,9 +97,11 @@ impl Improvers {
     const GROWTH: usize = 3;
     const MOST_EFFORT: usize = 1 << 30;
     const LARGE_GRAPH: usize = 1 << 20;
+    const NODES_IN_AN_ATTEMPT: u64 = 64;
 
-    pub(super) fn new(has_ranking: bool, has_uniform_moves: bool) -> Self {
-        let methods: &[Method] = match (has_ranking, has_uniform_moves) {
+    pub(super) fn new(has_ranking: bool, profile: &Profile) -> Self {
+        let methods: &[Method] = match (has_ranking, profile.has_uniform_moves) {
+            _ if profile.has_group => &[Method::ShortWords, Method::SubgroupChain, Method::Shorten],
             (_, true) => &[Method::Shorten],
             (true, false) => &[Method::Greedy, Method::Beam, Method::Dfs, Method::Shorten],
             (false, false) => &[Method::Dfs, Method::Shorten],
@@ -114,6 +129,7 @@ impl Improvers {
 
         // A run that expands nothing still counts, so that the turn passes on.
         let work = (monitor.expanded() - expanded).max(improver.effort as u64 / 8);
+        let work = if improver.method == Method::ShortWords { work * Self::NODES_IN_AN_ATTEMPT } else { work };
         let is_better = monitor.best_cost() != best_cost;
         improver.spent += work;
         improver.runs += 1;
@@ -122,7 +138,10 @@ impl Improvers {
         self.spent += work;
         self.has_good_beam |= is_better && improver.method == Method::Beam;
         // A long solution needs a large graph before it gains at all, so a small one says nothing.
-        let is_telling = improver.method != Method::Shorten || improver.effort > Self::LARGE_GRAPH;
+        // Nor does a short search in stages, each of whose gains takes many times the work of the last.
+        let is_slow_to_gain = matches!(improver.method, Method::Shorten | Method::SubgroupChain);
+        let is_telling = !is_slow_to_gain || improver.effort > Self::LARGE_GRAPH;
+        let has_good_chain = is_better && improver.method == Method::SubgroupChain;
         self.failures = if is_better { 0 } else { self.failures + u32::from(is_telling) };
         // A search that ends within its budget has seen all that it can.
         let is_exhausted = nodes.is_some() && end == PhaseEnd::Finished;
@@ -132,6 +151,8 @@ impl Improvers {
         {
             self.all.remove(place);
         }
+        // The others cannot come near its solutions.
+        self.all.retain(|it| !has_good_chain || it.method == Method::SubgroupChain);
         Ok(true)
     }
 }

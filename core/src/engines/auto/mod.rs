@@ -11,7 +11,8 @@ mod share;
 
 pub(crate) use self::{profile::Profile, schedule::run as run_auto};
 use super::{
-    AStar, AnytimeBeam, Beam, BranchAndBound, Dfs, FirstSolution, Greedy, IdaStar, Shorten,
+    AStar, AnytimeBeam, Beam, BranchAndBound, Dfs, FirstSolution, Greedy, IdaStar, ShortWords, Shorten,
+    SubgroupChain,
 };
 use crate::{Cost, Engine, Heuristic, Monitor, Puzzle, Search, Stop, control::Interlude};
 
@@ -31,6 +32,8 @@ pub(crate) enum Choice {
     Greedy(Greedy),
     Beam(Beam),
     Shorten(Shorten),
+    ShortWords(ShortWords),
+    SubgroupChain(SubgroupChain),
     AnytimeBeam(AnytimeBeam),
     BranchAndBound(BranchAndBound),
     AStar(AStar),
@@ -46,6 +49,8 @@ macro_rules! with_engine {
             Choice::Greedy($engine) => $work,
             Choice::Beam($engine) => $work,
             Choice::Shorten($engine) => $work,
+            Choice::ShortWords($engine) => $work,
+            Choice::SubgroupChain($engine) => $work,
             Choice::AnytimeBeam($engine) => $work,
             Choice::BranchAndBound($engine) => $work,
             Choice::AStar($engine) => $work,
@@ -67,6 +72,7 @@ impl Choice {
     pub(crate) fn role(&self) -> Option<Role> {
         match self {
             Self::FirstSolution(_) | Self::Shorten(_) => None,
+            Self::ShortWords(_) | Self::SubgroupChain(_) => None,
             Self::AStar(_) | Self::IdaStar(_) => Some(Role::Bound),
             _ => Some(Role::Ranking),
         }

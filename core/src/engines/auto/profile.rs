@@ -12,6 +12,7 @@ pub(crate) struct Profile {
     pub(super) has_layers: bool,
     /// Whether every move is open in every state, so that an aimless walk gets nowhere.
     pub(super) has_uniform_moves: bool,
+    pub(super) has_group: bool,
     pub(super) sample: Sample,
 }
 
@@ -66,10 +67,11 @@ impl Profile {
             || puzzle.resources().is_some()
             || puzzle.progress(&start).is_some();
         let has_layers = is_comparable && has_no_cycles(puzzle, &start);
-        let has_uniform_moves = puzzle.reference_state().is_some();
+        let has_group = puzzle.group().is_some();
+        let has_uniform_moves = has_group || puzzle.reference_state().is_some();
         let mut sample = Sample::default();
         if has_layers || has_uniform_moves {
-            return Ok(Self { has_layers, has_uniform_moves, sample });
+            return Ok(Self { has_layers, has_uniform_moves, has_group, sample });
         }
 
         sample.seen.insert(stable_hash(&start));
@@ -92,6 +94,6 @@ impl Profile {
                 }
             }
         }
-        Ok(Self { has_layers, has_uniform_moves, sample })
+        Ok(Self { has_layers, has_uniform_moves, has_group, sample })
     }
 }

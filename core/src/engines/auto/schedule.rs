@@ -8,7 +8,7 @@ use super::{
     share::{Situation, urgency},
 };
 use crate::{
-    Cost, Monitor, PhaseEnd, Stop,
+    Cost, Limits, Monitor, PhaseEnd, Stop,
     engines::{AStar, AnytimeBeam, BranchAndBound, FirstSolution, IdaStar},
 };
 
@@ -16,6 +16,9 @@ use crate::{
 const MOST_MOVES: u64 = 1 << 24;
 /// The nodes that a search gets before tables are derived for it. Most small puzzles need no more.
 const NODES_WITHOUT_TABLES: u64 = 1 << 14;
+/// What the prover gets before the searches of a group begin.
+const NODES_WITHOUT_GROUP: u64 = 1 << 19;
+const SECONDS_WITHOUT_GROUP: f64 = 0.3;
 
 pub(crate) fn run(portfolio: &dyn Portfolio) -> Result<(), Stop> {
     let monitor = portfolio.monitor();
@@ -50,6 +53,16 @@ struct Progress {
     /// The prover's work and the lower bound when it began.
     origin: Option<(u64, Cost)>,
     was_out_of_reach: bool,
+    /// The time that the improvers have taken.
+    seconds_aside: f64,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Pace {
+    Quick,
+    Usual,
+    /// The prover will have taken a quarter of the time limit.
+    Late,
 }
 
 impl Schedule<'_> {
@@ -143,9 +156,11 @@ impl Schedule<'_> {
             paused
         };
         monitor.admit_ties(admits_ties);
+        monitor.set_provisional(admits_ties && nodes.is_none());
         let end =
             monitor.phase(prover.kind(), nodes, || self.portfolio.run(prover, Some(&interlude)));
         monitor.admit_ties(false);
+        monitor.set_provisional(false);
         end
     }
 
@@ -155,14 +170,23 @@ impl Schedule<'_> {
         let work = monitor.expanded_in_turn();
         let (first_work, first_bound) =
             *self.progress().origin.get_or_insert((work, monitor.lower_bound()));
+        let prover_work = (work - first_work).saturating_add(upcoming);
+        // Searches of a group must first build their tables, which an easy instance should not wait for.
+        let pace = if self.profile.has_group { self.pace(work, upcoming) } else { Pace::Usual };
+        if pace == Pace::Quick && prover_work < NODES_WITHOUT_GROUP {
+            return Ok(());
+        }
         let situation = |failures| Situation {
-            prover_work: (work - first_work).saturating_add(upcoming),
+            prover_work,
+            is_late: pace == Pace::Late,
             first_bound,
             bound: monitor.lower_bound(),
             best_cost: monitor.best_cost(),
             failures,
         };
-        if situation(0).allowance(urgency) < 256 {
+        if self.profile.has_group {
+            self.improve_while(&|it| it.spent == 0)?;
+        } else if situation(0).allowance(urgency) < 256 {
             return Ok(());
         }
         let is_out_of_reach =
@@ -178,21 +202,38 @@ impl Schedule<'_> {
         self.improve_while(&|it| it.spent < situation(it.failures).allowance(urgency))
     }
 
+    /// When the prover will next pause, if it goes on at the speed of its `work` so far. The clock may
+    /// decide only where the answer cannot depend on it, unless the time runs out.
+    fn pace(&self, work: u64, upcoming: u64) -> Pace {
+        let monitor = self.monitor;
+        let Limits { time, soft_time, nodes, .. } = monitor.solver().limits;
+        let limit = time.into_iter().chain(soft_time).min();
+        let Some(limit) = limit.filter(|_| monitor.is_provisional() && nodes.is_none()) else { return Pace::Quick };
+        let aside = self.progress().seconds_aside;
+        // The first nodes say little of the speed.
+        let own = (monitor.seconds() - aside) * (1.0 + upcoming as f64 / work.max(1 << 10) as f64);
+        match own {
+            _ if 4.0 * own >= limit.as_secs_f64() => Pace::Late,
+            _ if own >= SECONDS_WITHOUT_GROUP => Pace::Usual,
+            _ => Pace::Quick,
+        }
+    }
+
     fn improve_while(&self, may_go_on: &dyn Fn(&Improvers) -> bool) -> Result<(), Stop> {
         let mut progress = self.progress();
         let improvers = match &mut progress.improvers {
             Some(improvers) => improvers,
             unchosen => {
-                let has_uniform_moves = self.profile.has_uniform_moves;
-                let has_ranking =
-                    !has_uniform_moves && self.portfolio.estimate_at_start(Role::Ranking)? > 0;
-                unchosen.insert(Improvers::new(has_ranking, has_uniform_moves))
+                let has_ranking = !self.profile.has_uniform_moves && self.portfolio.estimate_at_start(Role::Ranking)? > 0;
+                unchosen.insert(Improvers::new(has_ranking, self.profile))
             }
         };
+        let started = self.monitor.seconds();
         while !self.monitor.is_decided()
             && may_go_on(improvers)
             && improvers.run_next(self.portfolio)?
         {}
+        progress.seconds_aside += self.monitor.seconds() - started;
         Ok(())
     }
 

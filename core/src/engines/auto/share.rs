@@ -6,6 +6,8 @@ use crate::Cost;
 pub(super) struct Situation {
     /// What the prover has done, and will do before its next pause.
     pub(super) prover_work: u64,
+    /// Whether the time limit leaves the prover no room to do many times as much.
+    pub(super) is_late: bool,
     pub(super) first_bound: Cost,
     pub(super) bound: Cost,
     pub(super) best_cost: Option<Cost>,
@@ -48,10 +50,11 @@ impl Situation {
         let risen = self.bound.saturating_sub(self.first_bound) as f64;
         let gap = cost.saturating_sub(self.bound) as f64;
         if risen == 0.0 {
-            return gap > 0.0 && doublings >= SOON - 6.0;
+            return gap > 0.0 && (self.is_late || doublings >= SOON - 6.0);
         }
         let forecast = doublings + (doublings - STRAIGHT).max(1.0) * gap / risen;
-        forecast > OUT_OF_REACH + 6.0 * (SOON - doublings).max(0.0)
+        self.is_late && forecast > doublings + 3.0
+            || forecast > OUT_OF_REACH + 6.0 * (SOON - doublings).max(0.0)
     }
 }
 

@@ -31,7 +31,7 @@ pub struct Choice {
 static SCHEMAS: LazyLock<Vec<Choice>> = LazyLock::new(List::schemas);
 
 impl Choice {
-    pub fn all(rng: &mut Rng) -> Vec<Self> {
+    pub fn all(has_group: bool, rng: &mut Rng) -> Vec<Self> {
         let choose = |engine: &Self| {
             let keys = engine.keys.as_object().into_iter().flatten();
             let keys = keys.map(|(key, schema)| (key.clone(), small_value(schema, rng)));
@@ -39,7 +39,12 @@ impl Choice {
         };
         // Two draws, for each engine that has keys.
         let again = SCHEMAS.iter().filter(|engine| !engine.keys.is_null());
-        SCHEMAS.iter().chain(again).map(choose).collect()
+        let fitting = SCHEMAS.iter().chain(again).filter(|it| has_group || !it.needs_group());
+        fitting.map(choose).collect()
+    }
+
+    pub fn needs_group(&self) -> bool {
+        ["short-words", "subgroup-chain"].contains(&self.kind)
     }
 
     /// The heuristic comes first, and then the bound.

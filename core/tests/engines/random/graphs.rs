@@ -9,6 +9,7 @@ use statewalk_core::{
 
 use super::{
     puzzle::{Label, Tabular},
+    stickers::Stickers,
     tokens::Tokens,
 };
 
@@ -26,8 +27,9 @@ type Rule = Box<dyn Fn(usize, Label) -> Option<usize>>;
 impl Graph {
     /// Up to some hundred states.
     pub fn small(rng: &mut Rng) -> Self {
-        match rng.random_range(0..8) {
+        match rng.random_range(0..17) / 2 {
             0 => Tokens::graph(rng),
+            8 => Stickers::graph(rng),
             1 | 2 => Self::asymmetric(rng).in_copies(rng.random_range(2..=3), rng),
             _ => Self::asymmetric(rng),
         }

@@ -14,6 +14,7 @@ mod lies;
 mod phases;
 mod puzzle;
 mod shorten;
+mod stickers;
 mod tokens;
 
 use statewalk_core::{
@@ -53,6 +54,7 @@ impl Case {
         let bound = estimates::bound(&puzzle, &distances, dearest, rng);
         let noise = rng.random_ratio(1, 4).then(|| estimates::noise(distances.len(), dearest, rng));
         let optimum = distances[0];
+        let has_group = puzzle.group().is_some();
         let around = if optimum == INFINITE { dearest } else { optimum };
         Self {
             seed,
@@ -63,7 +65,7 @@ impl Case {
                 .random_ratio(1, 4)
                 .then(|| (around + rng.random_range(0..4)).saturating_sub(2)),
             threads: rng.random_range(1..4),
-            engines: Choice::all(rng),
+            engines: Choice::all(has_group, rng),
             pruning: if rng.random_ratio(1, 3) { some_pruning(rng) } else { Pruning::default() },
             optimum,
         }
@@ -79,7 +81,7 @@ impl Case {
     fn plain(seed: u64, puzzle: Tabular) -> Self {
         let zero = Estimates::new(vec![0; puzzle.arcs.len()], Guarantee::Consistent);
         let optimum = puzzle.network().distances(|it| it)[0];
-        let engines = Choice::all(&mut Rng::seed_from_u64(seed));
+        let engines = Choice::all(puzzle.group().is_some(), &mut Rng::seed_from_u64(seed));
         Self {
             seed,
             puzzle,
@@ -206,6 +208,7 @@ fn the_puzzles_pass_the_check_and_put_each_law_to_the_test() {
         Law::LegalActions,
         Law::ActionsAfter,
         Law::FirstSolution,
+        Law::Group,
     ];
     let mut tested = laws.map(|_| 0);
     for case in Case::all().take(2000) {

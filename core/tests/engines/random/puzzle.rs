@@ -3,11 +3,11 @@
 use std::{collections::BTreeSet, sync::OnceLock};
 
 use statewalk_core::{
-    Backward, Cost, Dominance, FirstSolution, Guarantee, Heuristic, Objective, Packing, Pieces,
+    Backward, Cost, Dominance, FirstSolution, Group, Guarantee, Heuristic, Objective, Packing, Pieces,
     Properties, Puzzle, Resources, Solvability, Symmetry,
 };
 
-use super::tokens::Tokens;
+use super::{stickers::Stickers, tokens::Tokens};
 use crate::network::Network;
 
 /// A move keeps its name from state to state, so that moves can commute and undo each other.
@@ -38,6 +38,7 @@ pub struct Tabular {
     /// For each symmetry, the image of each state.
     pub images: Vec<Vec<usize>>,
     pub tokens: Option<Tokens>,
+    pub stickers: Option<Stickers>,
     pub reference_state: Option<usize>,
     /// For each state, the arcs that are legal but not among `actions`.
     pub hidden: Vec<Vec<(Label, usize, Cost)>>,
@@ -190,6 +191,11 @@ impl Puzzle for Tabular {
 
     fn first_solution(&self) -> Option<&impl FirstSolution<usize, Label>> {
         Some(self)
+    }
+
+    fn group(&self) -> Option<&impl Group<usize>> {
+        // Its law needs all moves in every state, so none may be hidden.
+        self.stickers.as_ref().filter(|it| self.arcs.iter().all(|arcs| arcs.len() == it.moves))
     }
 
     fn reference_state(&self) -> Option<usize> {

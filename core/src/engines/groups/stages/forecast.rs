@@ -1,4 +1,4 @@
-//! What a stage will cost, from a small table of its cosets and a trial on random positions.
+//! What a stage will cost, from a small table of its cosets and from random sequences of its moves.
 
 use super::{
     perimeter::{self, MOST_RADIUS},
@@ -20,6 +20,8 @@ pub(super) struct Forecast {
     branching: f64,
     growth: f64,
     views: f64,
+    /// The sequences for each one that does not end in a move of the next stage.
+    idle: f64,
     /// The cosets within each distance, as far as they were counted.
     within: Vec<f64>,
     unit: f64,
@@ -33,7 +35,7 @@ impl Forecast {
     /// A hopeful guess from the sizes of the subgroups alone.
     pub(super) fn guess(ln_index: f64, branching: f64) -> Self {
         let (growth, within) = (0.9 * branching, vec![0.0]);
-        Self { cosets: ln_index, hidden: 0.0, branching, growth, views: ln(2.0), within, unit: 1.0 }
+        Self { cosets: ln_index, hidden: 0.0, branching, growth, views: ln(2.0), idle: 1.0, within, unit: 1.0 }
     }
 
     pub(super) fn measure(stage: &Stage, work: &mut Metered) -> Result<Self, Stop> {
@@ -51,6 +53,7 @@ impl Forecast {
             branching,
             growth: if is_whole { branching } else { growth.clamp(0.01, branching) },
             views: ln(stage.views.len().min(Stage::USUAL_VIEWS) as f64),
+            idle: -ln(stage.moves.share_not_ending_with(stage.idle_moves)),
             within,
             unit: stage.moves.unit.into(),
         })
@@ -80,7 +83,7 @@ impl Forecast {
     /// The sequences that are tried before one enters the table.
     fn sequences(&self, radius: u8) -> f64 {
         let beyond = (self.cosets - ln(self.entries(radius))) / self.growth;
-        exp(beyond * (self.branching + self.growth) / 2.0)
+        exp(beyond * (self.growth + (self.branching - self.growth) * dbg("X", 1.0)) + self.idle)
     }
 
     /// The lookups for each ending.
@@ -96,3 +99,4 @@ impl Forecast {
         self.unit * ((distance + by_sequences) / 2.0 + (self.hidden - self.views) / self.branching)
     }
 }
+pub(super) fn dbg(name: &str, usual: f64) -> f64 { static M: std::sync::LazyLock<Vec<(String, f64)>> = std::sync::LazyLock::new(|| std::env::vars().filter_map(|(k, v)| Some((k, v.parse().ok()?))).filter(|it| it.0.len() == 1).collect()); M.iter().find(|it| it.0 == name).map_or(usual, |it| it.1) } //DBG

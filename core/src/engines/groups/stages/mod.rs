@@ -69,6 +69,10 @@ pub(in crate::engines) fn solve(search: &GroupSearch, bytes: usize, grow: bool) 
             let chain = tables.built.as_ref().expect("it was just built");
             monitor.explain(|| describe(chain));
             let missing = tables.sizes.nodes_missing();
+            // Without a chain the next size is due at once, but not under a budget that is far too small.
+            if chain.is_empty() && missing.is_some_and(|it| it / 64 > monitor.nodes_left()) {
+                return Err(Stop::Nodes);
+            }
             let mut pipeline = Pipeline::new(search, chain);
             let end = pipeline.run(missing.unwrap_or(u64::MAX));
             let work = if chain.is_empty() { missing.unwrap_or(0) } else { pipeline.work() };

@@ -106,19 +106,35 @@ impl MoveSet {
         })
     }
 
+    /// An endless random sequence of the moves in `mask`, each with those that were open in its place.
+    fn random_walk(&self, mask: Mask) -> impl Iterator<Item = (Option<usize>, Mask)> {
+        let (mut rng, mut forbidden) = (Rng::seed_from_u64(0), 0);
+        std::iter::repeat_with(move || {
+            let open: Mask = mask & !forbidden;
+            let chosen = moves_in(open).nth(rng.random_range(0..open.count_ones().max(1)) as usize);
+            forbidden = chosen.map_or(0, |chosen| self.forbidden_after(forbidden, chosen));
+            (chosen, open)
+        })
+    }
+
+    /// The share of long sequences that [cannot end](Self::can_end_with) with one of these moves.
+    pub(super) fn share_not_ending_with(&self, moves: Mask) -> f64 {
+        const STEPS: usize = 1000;
+        let walk = Vec::from_iter(self.random_walk(self.all()).take(STEPS).filter_map(|it| Some(it.0? as u8)));
+        let count = walk.windows(8).filter(|path| !self.can_end_with(path, moves)).count();
+        (count + 1) as f64 / STEPS as f64
+    }
+
     /// The logarithm of the factor by which the sequences of the moves in `mask` multiply with each
     /// unit of cost. It is estimated along a random walk.
     pub(super) fn ln_branching(&self, mask: Mask) -> f64 {
         const STEPS: u32 = 200;
         const LEAST: f64 = 0.1;
-        let (mut rng, mut forbidden, mut open) = (Rng::seed_from_u64(0), 0, [0; MOST_COST + 1]);
-        for _ in 0..STEPS {
-            let allowed = mask & !forbidden;
+        let mut open = [0; MOST_COST + 1];
+        for (_, allowed) in self.random_walk(mask).take(STEPS as usize) {
             for (count, costing) in open.iter_mut().zip(self.costing) {
                 *count += (allowed & costing).count_ones();
             }
-            let chosen = moves_in(allowed).nth(rng.random_range(0..allowed.count_ones().max(1)) as usize);
-            forbidden = chosen.map_or(0, |chosen| self.forbidden_after(forbidden, chosen));
         }
         // With the branching b, the sum of b to the power of minus each open move's cost is 1.
         let sum = |x: f64| open.iter().rev().fold(0.0, |sum, &count| sum * x + f64::from(count));

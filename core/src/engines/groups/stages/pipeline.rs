@@ -53,6 +53,7 @@ struct Queue {
     work: u64,
     /// The greatest cost of a task that is not split.
     reach: u8,
+    dbg: [u64; 3], //DBG
 }
 
 #[derive(PartialEq)]
@@ -119,6 +120,7 @@ impl<'a> Pipeline<'a> {
             let before = self.work;
             self.meter.expand()?;
             self.run_next(number)?;
+            self.queues[number].dbg[2] += self.work - before; //DBG
             self.queues[number].work += (self.work - before) * self.weight(number);
         }
         Ok(End::OutOfWork)
@@ -127,7 +129,7 @@ impl<'a> Pipeline<'a> {
     /// The stage before the last gets the most work. Each ending more that it finds is a further chance
     /// of a short last stage, in which moves are fewest and so gain least.
     fn weight(&self, number: usize) -> u64 {
-        if number + 2 == self.queues.len() { 1 } else { 2 }
+        if number + 2 == self.queues.len() { 1 } else { super::forecast::dbg("W", 2.0) as u64 }
     }
 
     fn run_next(&mut self, number: usize) -> Result<(), Stop> {
@@ -184,6 +186,7 @@ impl<'a> Pipeline<'a> {
     /// Gives an ending of stage `number` to the next stage, if it is truly in that one's subgroup.
     fn hand_on(&mut self, number: usize, mut root: Root) -> Result<(), Stop> {
         let (goal, next) = (&self.search.group.goal, self.chain.get(number + 1));
+        self.queues[number].dbg[0] += 1; //DBG
         let Some((next, _)) = next else {
             if root.places.rearranged(goal) == *goal {
                 self.meter.flush();
@@ -198,6 +201,7 @@ impl<'a> Pipeline<'a> {
             };
             root.places = places;
         }
+        self.queues[number].dbg[1] += 1; //DBG
         self.add_root(number + 1, root)
     }
 
@@ -277,3 +281,4 @@ impl Queue {
         self.count = 0;
     }
 }
+impl Drop for Pipeline<'_> { fn drop(&mut self) { if self.search.monitor.solver().explains { for (q, (s, p)) in self.queues.iter().zip(self.chain) { eprintln!("    m={} N={:.1e} hid={:.1} exact={} r={} reach={} views={} width={} ends={:?} front={:?}", s.moves.list.len(), s.ln_cosets.exp(), s.ln_hidden.exp(), s.is_exact, p.radius, q.reach, s.views.len(), s.coordinate.width, q.dbg, q.tasks.keys().next()); } } } } //DBG

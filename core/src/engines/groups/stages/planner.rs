@@ -74,6 +74,7 @@ fn with_sizes(stages: Stages, bytes: usize) -> Plan {
         let Some(slowest) = slowest.filter(is_worthwhile) else { break };
         radii[slowest] += 1;
     }
+    if std::env::var("V").is_ok() { for (s, &r) in stages.iter().zip(&radii) { eprintln!("    plan r={r} entries={:.1e} work={:.0} length={:.1}", s.1.entries(r), s.1.work(r), s.1.length()); } } //DBG
     let sized = |((moves, forecast), radius): ((_, Forecast), u8)| {
         PlannedStage { moves, radius, bytes: bytes_for(forecast.entries(radius)).max(1 << 14) }
     };
@@ -138,12 +139,12 @@ impl<'a> Planner<'a> {
     /// That is a gain if the next has fewer moves, since each of those does less.
     fn length(&self, from: usize, to: Option<usize>, forecast: &Forecast) -> f64 {
         let mut lookups = forecast.work(forecast.radius_within(self.entries));
-        if lookups > Self::MOST_LOOKUPS.min(2.0 * self.entries + 2000.0) {
+        if lookups > super::forecast::dbg("M", Self::MOST_LOOKUPS).min(super::forecast::dbg("E", 0.25) * self.entries + 20000.0) {
             return f64::INFINITY;
         }
         lookups /= if to.is_none() { LAST_STAGE_DISCOUNT } else { 1.0 };
         let ln_endings = ln(8.0 * self.entries / lookups);
-        let lateness = 0.25 * (ln(Self::ENOUGH_ENDINGS) - ln_endings).max(0.0);
+        let lateness = super::forecast::dbg("L", 0.5) * (ln(Self::ENOUGH_ENDINGS) - ln_endings).max(0.0);
         let gain = to.map_or(0.0, |to| {
             let (from, to) = (&self.lattice.nodes[from], &self.lattice.nodes[to]);
             let difference = 1.0 / to.ln_branching.max(1.0) - 1.0 / from.ln_branching.max(1.0);

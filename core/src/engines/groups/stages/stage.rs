@@ -3,7 +3,7 @@
 //! A position is a permutation here, which has the place of each sticker. Identical pieces are told
 //! apart in some way that makes it an element of the stage's subgroup.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::{
     coordinate::{Coordinate, single_features},
@@ -101,7 +101,7 @@ impl Stage {
         let moves = MoveSet::new(moves.to_vec());
         let ((subgroup, ends, coordinate, ln_shared, is_exact), memory) = work.leasing(|work| {
             let subgroup = Subgroup::new(&generators, &group.goal, work)?;
-            let (end_generators, ends) = with_free_swaps(group, &next, &subgroup.swaps, work)?;
+            let (end_generators, ends) = with_free_swaps(group, (&generators, &subgroup.swaps), &next, work)?;
             let (coordinate, ln_shared, is_exact) =
                 coordinate_of(&moves, (&end_generators, ends.chain.ln_order()), work)?;
             Ok((subgroup, ends, coordinate, ln_shared, is_exact && end_generators.len() == next.len()))
@@ -183,28 +183,67 @@ impl Stage {
     }
 }
 
-/// The subgroup in which a stage may end. It has the `next` moves, and those `swaps` of identical
-/// pieces with which they reach no further colourings.
+/// The subgroup in which a stage may end. It has the `next` moves, and such swaps of identical pieces
+/// as let them reach no further colourings. The stage's own subgroup has these moves and these swaps.
 fn with_free_swaps(
     group: &MoveGroup,
+    (moves, swaps): (&[Permutation], &[Permutation]),
     next: &[Permutation],
-    swaps: &[Permutation],
     work: &mut Metered,
 ) -> Result<(Vec<Permutation>, Subgroup), Stop> {
     let (mut generators, mut ends) = (next.to_vec(), Subgroup::passing(next, &group.goal, work)?);
     let ln_states = ends.ln_states;
-    // All at once are tried first, since they often fit.
-    for further in [swaps].into_iter().chain(swaps.chunks(1)) {
+    let mut try_swaps = |further: &[Permutation], work: &mut Metered| {
         if further.iter().all(|swap| ends.chain.contains(swap)) {
-            continue;
+            return Ok(true);
         }
         let tried = [&generators, further].concat();
         let larger = Subgroup::passing(&tried, &group.goal, work)?;
-        if larger.ln_states < ln_states + TOLERANCE {
+        let fits = larger.ln_states < ln_states + TOLERANCE;
+        if fits {
             (generators, ends) = (tried, larger);
+        }
+        Ok(fits)
+    };
+    if !try_swaps(swaps, work)? {
+        // Swaps of stickers that the next moves never give different colours always fit. Those within
+        // one orbit fit if the moves can give it every arrangement of its colours.
+        let alike = lasting_classes(&group.goal, next);
+        try_swaps(&Subgroup::passing(moves, &alike, work)?.swaps, work)?;
+        for orbit in Partition::orbits(group.size(), next).sets() {
+            let mut classes = alike.clone();
+            for &point in &orbit {
+                let has_its_colour = |&&other: &&u16| group.goal[usize::from(other)] == group.goal[usize::from(point)];
+                let first = orbit.iter().find(has_its_colour).expect("it has itself");
+                classes[usize::from(point)] = group.size() as u16 + first;
+            }
+            let differ = |&a: &u16, &b: &u16| {
+                let [a, b] = [a, b].map(usize::from);
+                classes[a] == classes[b] && alike[a] != alike[b]
+            };
+            if orbit.iter().any(|a| orbit.iter().any(|b| differ(a, b))) {
+                try_swaps(&Subgroup::passing(moves, &classes, work)?.swaps, work)?;
+            }
         }
     }
     Ok((generators, ends))
+}
+
+/// For each sticker, the first whose colour is the same as its own after any of the `moves`' sequences.
+fn lasting_classes(colours: &[u16], moves: &[Permutation]) -> Vec<u16> {
+    let mut classes = colours.to_vec();
+    loop {
+        let mut firsts = HashMap::new();
+        let refine = |point: u16| {
+            let images = moves.iter().map(|it| it.of(point)).chain([point]);
+            *firsts.entry(Vec::from_iter(images.map(|it| classes[usize::from(it)]))).or_insert(point)
+        };
+        let refined = Vec::from_iter((0..colours.len() as u16).map(refine));
+        if refined == classes {
+            return classes;
+        }
+        classes = refined;
+    }
 }
 
 /// The coordinate for the cosets of the subgroup with these generators and this order. With it come the
