@@ -10,7 +10,7 @@ use crate::{
     group::logarithm::{exp, ln},
 };
 
-/// All fields are logarithms, and all growth is for one unit of cost.
+/// The numbers are logarithms, and all growth is for one unit of cost.
 #[derive(Clone)]
 pub(super) struct Forecast {
     /// The number of hashes, and the number of cosets that share each.
@@ -20,11 +20,12 @@ pub(super) struct Forecast {
     branching: f64,
     growth: f64,
     views: f64,
-    /// The sequences for each one that does not end in a move of the next stage.
+    /// The sequences that reach the goal for each that is an ending, with what a trial has added.
     idle: f64,
     /// The cosets within each distance, as far as they were counted.
     within: Vec<f64>,
     unit: f64,
+    pub(super) is_tried: bool,
 }
 
 impl Forecast {
@@ -35,19 +36,22 @@ impl Forecast {
     /// A hopeful guess from the sizes of the subgroups alone.
     pub(super) fn guess(ln_index: f64, branching: f64) -> Self {
         let (growth, within) = (0.9 * branching, vec![0.0]);
-        Self { cosets: ln_index, hidden: 0.0, branching, growth, views: ln(2.0), idle: 1.0, within, unit: 1.0 }
+        Self { cosets: ln_index, hidden: 0.0, branching, growth, views: ln(2.0), idle: 1.0, within, unit: 1.0, is_tried: false }
     }
 
     pub(super) fn measure(stage: &Stage, work: &mut Metered) -> Result<Self, Stop> {
         let mut table = work.monitor.lease().filled(0, Self::PROBE_BYTES)?;
-        let (within, is_whole) = perimeter::fill(&mut table, stage, 62, &|_| {}, work)?;
+        Ok(Self::from_layers(stage, perimeter::fill(&mut table, stage, 62, &|_| {}, work)?))
+    }
+
+    pub(super) fn from_layers(stage: &Stage, (within, is_whole): (Vec<u64>, bool)) -> Self {
         let within = Vec::from_iter(within.into_iter().map(|count| ln(count as f64)));
         let (radius, branching) = (within.len() - 1, stage.moves.ln_branching(stage.moves.all()));
         // Where moves differ in cost, the layers grow unevenly.
         let dearest = stage.moves.costs.iter().copied().max().unwrap_or(1);
         let span = usize::from(dearest).min(radius.div_ceil(2)).max(1);
         let growth = (within[radius] - within[radius.saturating_sub(span)]) / span as f64;
-        Ok(Self {
+        Self {
             cosets: if is_whole { within[radius] } else { stage.ln_cosets.max(within[radius]) },
             hidden: stage.ln_hidden,
             branching,
@@ -56,7 +60,17 @@ impl Forecast {
             idle: -ln(stage.moves.share_not_ending_with(stage.idle_moves)),
             within,
             unit: stage.moves.unit.into(),
-        })
+            is_tried: false,
+        }
+    }
+
+    /// The same after a trial, in which a table of this `radius` gave so many `endings`.
+    pub(super) fn corrected(self, radius: u8, lookups: f64, endings: usize) -> Self {
+        let error = ln(lookups / (endings as f64 + 0.3) / self.sequences(radius));
+        // A trial without an ending gives only a least error, and one with a whole table gives none.
+        let error = if endings == 0 { error.max(0.0) } else { error };
+        let error = if self.is_ample(radius) { 0.0 } else { error };
+        Self { idle: self.idle + error, is_tried: true, ..self }
     }
 
     /// The cosets within `radius`.
@@ -77,13 +91,13 @@ impl Forecast {
 
     /// Whether a larger table would gain little.
     pub(super) fn is_ample(&self, radius: u8) -> bool {
-        radius >= MOST_RADIUS || self.sequences(radius) < Self::LEAST_WORK / 3.0
+        radius >= MOST_RADIUS || self.cosets - ln(self.entries(radius)) < ln(Self::LEAST_WORK / 6.0)
     }
 
     /// The sequences that are tried before one enters the table.
     fn sequences(&self, radius: u8) -> f64 {
         let beyond = (self.cosets - ln(self.entries(radius))) / self.growth;
-        exp(beyond * (self.growth + (self.branching - self.growth) * dbg("X", 1.0)) + self.idle)
+        exp(beyond * (self.growth + self.branching) / 2.0 + self.idle)
     }
 
     /// The lookups for each ending.

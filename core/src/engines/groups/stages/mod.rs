@@ -16,6 +16,7 @@ mod pipeline;
 mod plan;
 mod planner;
 mod stage;
+mod trial;
 
 use std::sync::Arc;
 

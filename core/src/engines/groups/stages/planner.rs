@@ -1,7 +1,7 @@
 //! Chooses the chain of subgroups that promises the shortest solutions with tables of a given size.
 //!
 //! That is a shortest path down the lattice. An edge's length is guessed at first. The edges of the best
-//! path are then measured, and so on until a best path has no guess in it.
+//! path are then measured, its slow stages are tried, and so on until a best path has no guess in it.
 
 use super::{
     fixing,
@@ -11,6 +11,7 @@ use super::{
     perimeter::{bytes_for, entries_in},
     plan::{Plan, PlannedStage},
     stage::{Stage, TOLERANCE},
+    trial,
 };
 use crate::{
     Stop,
@@ -24,7 +25,7 @@ const WORK_FOR_A_BYTE: u64 = 24;
 const LEAST_WORK: u64 = 120_000_000;
 const MOST_WORK: u64 = 6_000_000_000;
 /// Stages that fix pieces take about so many times the moves that their number of states calls for.
-const FIXING_FACTOR: f64 = 3.0;
+const FIXING_FACTOR: f64 = 2.0;
 /// They are slow to plan, and so are kept for tables of at least this size.
 const FIXING_BYTES: usize = 8 << 20;
 
@@ -105,6 +106,7 @@ struct Planner<'a> {
 impl<'a> Planner<'a> {
     /// The lookups that one ending may take, whatever the size of the tables.
     const MOST_LOOKUPS: f64 = 1e6;
+    const LOOKUPS_WORTH_A_TRIAL: f64 = 3000.0;
     /// With fewer endings than this in a stage, solutions come late and are uneven.
     const ENOUGH_ENDINGS: f64 = 300.0;
 
@@ -160,7 +162,7 @@ impl<'a> Planner<'a> {
         let nodes = &self.lattice.nodes;
         let mut best = vec![(0.0, None); nodes.len()];
         for (from, node) in nodes.iter().enumerate().rev() {
-            best[from].0 = FIXING_FACTOR * (node.ln_states / node.ln_branching + 4.0);
+            best[from].0 = super::forecast::dbg("F", FIXING_FACTOR) * (node.ln_states / node.ln_branching + 4.0);
             for (number, edge) in self.edges[from].iter().enumerate() {
                 let length = edge.length + edge.to.map_or(0.0, |to| best[to].0);
                 if length < best[from].0 && (trusts_guesses || edge.measured.is_some()) {
@@ -172,26 +174,37 @@ impl<'a> Planner<'a> {
         std::iter::successors(step(0), |&(node, edge)| step(self.edges[node][edge].to?)).collect()
     }
 
+    /// An edge of `path` that is only guessed, or else the slowest that needs a trial.
+    fn most_doubtful(&self, path: &[(usize, usize)]) -> Option<(usize, usize)> {
+        let doubt = |&(node, edge): &(usize, usize)| match &self.edges[node][edge].measured {
+            None => f64::INFINITY,
+            Some(forecast) if forecast.is_tried => 0.0,
+            Some(forecast) => forecast.work(forecast.radius_within(self.entries)),
+        };
+        let doubtful = path.iter().copied().filter(|it| doubt(it) > Self::LOOKUPS_WORTH_A_TRIAL);
+        doubtful.max_by(|a, b| doubt(a).total_cmp(&doubt(b)))
+    }
+
     /// The stages, and the moves of the subgroup in which they end. It measures until about so much
     /// work is done.
     fn choose(mut self, amount: u64, work: &mut Metered) -> Result<(Stages, Vec<Move>), Stop> {
         let (lattice, start) = (self.lattice, work.done);
-        loop {
-            let mut path = self.best_path(true);
-            work.spend(4 * self.edges.iter().map(Vec::len).sum::<usize>())?;
-            path.retain(|&(node, edge)| self.edges[node][edge].measured.is_none());
-            let has_whole_path = || self.best_path(false).last().is_some_and(|it| self.edges[it.0][it.1].to.is_none());
-            let spent = work.done - start;
-            if path.is_empty() || spent > 4 * amount || spent > amount && has_whole_path() {
-                break;
-            }
-            for (from, number) in path {
-                let Edge { to, mask, .. } = self.edges[from][number];
-                let moves = lattice.moves_of(lattice.nodes[from].mask);
-                let forecast = measure(self.group, &moves, &lattice.moves_of(mask), work)?;
-                let length = self.length(from, to, &forecast);
-                self.edges[from][number] = Edge { to, mask, length, measured: Some(forecast) };
-            }
+        while work.done - start < 4 * amount {
+            work.spend(8 * self.edges.iter().map(Vec::len).sum::<usize>())?;
+            let safe_path = self.best_path(false);
+            let is_whole = safe_path.last().is_some_and(|&(node, edge)| self.edges[node][edge].to.is_none());
+            let path = if work.done - start > amount && is_whole { safe_path } else { self.best_path(true) };
+            let Some((from, number)) = self.most_doubtful(&path) else { break };
+
+            let Edge { to, mask, ref measured, .. } = self.edges[from][number];
+            let moves = lattice.moves_of(lattice.nodes[from].mask);
+            let stage = Stage::new(self.group, &moves, &lattice.moves_of(mask), work)?;
+            let forecast = match measured {
+                Some(forecast) => trial::correct(&stage, forecast, self.entries, work)?,
+                None => Forecast::measure(&stage, work)?,
+            };
+            let length = self.length(from, to, &forecast);
+            self.edges[from][number] = Edge { to, mask, length, measured: Some(forecast) };
         }
 
         let (mut stages, mut mask) = (Vec::new(), lattice.nodes.first().map_or(0, |it| it.mask));
