@@ -5,12 +5,14 @@ use num_bigint::BigUint;
 use super::{
     Count,
     reached::{Reached, Solved},
+    slack::Listed,
 };
-use crate::{Lease, Monitor, Stop, store::StateSet};
+use crate::{Cost, Lease, Monitor, Stop, store::StateSet};
 
 /// The states and moves that lie on cheapest solutions. Each state has a place, and the goals come
 /// first. A move is known by its place among the legal ones.
 pub(super) struct Cheapest {
+    cost: Cost,
     start: u32,
     /// For each state, its moves in order and the places that they lead to. Only a goal has none.
     moves: Vec<Vec<(u32, u32)>>,
@@ -43,7 +45,7 @@ impl Cheapest {
         reached.learn_cheapest(solved.cost, &nodes);
         let start =
             places.find(&0).ok_or_else(|| reached.states.fail("equal states have other moves"))?;
-        Ok(Self { start, moves, _lease: lease })
+        Ok(Self { cost: solved.cost, start, moves, _lease: lease })
     }
 
     pub(super) fn can_begin_with(&self, action: u32) -> bool {
@@ -87,7 +89,7 @@ impl Cheapest {
         &self,
         monitor: &Monitor,
         wanted: usize,
-        listed: &mut Vec<Vec<u32>>,
+        listed: &mut Vec<Listed>,
     ) -> Result<(), Stop> {
         let mut lease = monitor.lease();
         let mut is_on_path = lease.filled(false, self.moves.len())?;
@@ -107,7 +109,7 @@ impl Cheapest {
             if self.moves[to as usize].is_empty() {
                 lease.grow(path.len() * size_of::<u32>())?;
                 let solution = path.iter().map(|&(place, tried)| self.moves[place][tried - 1].0);
-                lease.push(listed, solution.collect())?;
+                lease.push(listed, (self.cost, solution.collect()))?;
             } else if !std::mem::replace(&mut is_on_path[to as usize], true) {
                 path.push((to as usize, 0));
             }

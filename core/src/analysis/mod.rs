@@ -1,5 +1,6 @@
 //! The questions that a puzzle's designer asks: how many cheapest solutions there are, which they
-//! are, what each first move leads to, and which starts are hardest.
+//! are, which solutions are a little dearer, what each first move leads to, and which starts are
+//! hardest.
 //!
 //! A solution is a sequence of [legal moves](Puzzle::legal_actions) that ends at its first goal.
 //! No rule that could discard a cheapest one is used.
@@ -7,6 +8,7 @@
 mod cheapest;
 mod hardest;
 mod reached;
+mod slack;
 mod states;
 
 use std::{cell::RefCell, fmt};
@@ -17,6 +19,7 @@ use num_bigint::BigUint;
 use self::{
     cheapest::Cheapest,
     reached::Reached,
+    slack::Listed,
     states::{States, actions_at, with_states},
 };
 use crate::{
@@ -32,11 +35,18 @@ pub struct Questions {
     pub list: usize,
     /// Whether to work out what each first move leads to, which is the default.
     pub first_moves: bool,
+    /// Lists instead the solutions that cost up to so much more than the cheapest, cheapest first.
+    /// If the puzzle has an [`Objective`](crate::Objective), this is a difference of values.
+    ///
+    /// Of the orders in which commuting moves can be played, only the first is listed. Where moves
+    /// are [uniform](Puzzle::reference_state), no two of them do what one move or none does.
+    /// The states need not fit in memory. Nothing is counted, and no first move is worked out.
+    pub slack: Option<f64>,
 }
 
 impl Default for Questions {
     fn default() -> Self {
-        Self { list: 0, first_moves: true }
+        Self { list: 0, first_moves: true, slack: None }
     }
 }
 
@@ -49,8 +59,11 @@ pub struct Analysis<A> {
     pub outcome: Outcome<A>,
     /// The number of cheapest solutions, unless a limit came first.
     pub count: Option<Count>,
-    /// The first of them in the order of the moves. None of these visits a state twice.
+    /// The first of them in the order of the moves, or those within the
+    /// [slack](Questions::slack). None of these visits a state twice.
     pub listed: Vec<Vec<A>>,
+    /// The cost of each listed solution.
+    pub listed_costs: Vec<Cost>,
     /// The first moves that were worked out, in their order.
     pub first_moves: Vec<FirstMove<A>>,
 }
@@ -91,7 +104,7 @@ impl fmt::Display for Count {
 #[derive(Default)]
 struct Findings {
     count: Option<Count>,
-    listed: Vec<Vec<u32>>,
+    listed: Vec<Listed>,
     first_moves: Vec<FirstMove<u32>>,
     stop: Option<Stop>,
 }
@@ -118,11 +131,19 @@ impl Solver {
     ) -> Result<Analysis<P::Action>, SearchError> {
         let found = RefCell::new(Findings::default());
         let mut outcome = self.run(puzzle, bound, bound, &|search| {
-            with_states(search, &mut |states| {
-                let found = &mut *found.borrow_mut();
-                found.stop = stop.or_else(|| found.search(search, states, questions).err());
-                found.stop.map_or(Ok(()), Err)
-            })
+            let found = &mut *found.borrow_mut();
+            let ended = match (stop, questions.slack) {
+                (Some(stop), _) => Err(stop),
+                (None, Some(slack)) => {
+                    let slack = search.valuation().cost_of_difference(slack);
+                    slack::list((search, search), slack, questions.list, &mut found.listed)
+                }
+                (None, None) => {
+                    with_states(search, &mut |states| found.search(search, states, questions))
+                }
+            };
+            found.stop = ended.err();
+            ended
         })?;
         let mut found = found.into_inner();
         outcome.stopped_by = found.stop;
@@ -130,7 +151,7 @@ impl Solver {
         found.add_what_needs_no_search(puzzle, outcome.status, is_solved_at_start, questions);
 
         let (mut listed, mut first_moves) = (Vec::new(), Vec::new());
-        for places in &found.listed {
+        for (_, places) in &found.listed {
             listed.push(actions_at(puzzle, places));
         }
         if !found.first_moves.is_empty() {
@@ -143,11 +164,16 @@ impl Solver {
                 });
             }
         }
-        Ok(Analysis { outcome, count: found.count.take(), listed, first_moves })
+        let (count, listed_costs) = (found.count.take(), found.listed_costs());
+        Ok(Analysis { outcome, count, listed, listed_costs, first_moves })
     }
 }
 
 impl Findings {
+    fn listed_costs(&self) -> Vec<Cost> {
+        self.listed.iter().map(|&(cost, _)| cost).collect()
+    }
+
     fn search(
         &mut self,
         monitor: &Monitor,
@@ -191,11 +217,12 @@ impl Findings {
         questions: Questions,
     ) {
         if is_solved_at_start {
-            (self.count, self.listed) = (Some(1.into()), vec![Vec::new(); questions.list.min(1)]);
+            self.count = Some(1.into());
+            self.listed = vec![(0, Vec::new()); questions.list.min(1)];
         } else if matches!(status, Status::Unsolvable | Status::ExceedsMaxCost) {
             self.count = (status == Status::Unsolvable).then(|| 0.into());
             let start = puzzle.start();
-            if questions.first_moves && !puzzle.is_goal(&start) {
+            if questions.first_moves && questions.slack.is_none() && !puzzle.is_goal(&start) {
                 let places = 0..puzzle.legal_actions(&start).len() as u32;
                 self.first_moves =
                     places.map(|action| FirstMove { action, cost: None, value: None }).collect();

@@ -59,6 +59,12 @@ impl Valuation {
         cost.saturating_add(1).clamp(0, INFINITE.into()) as Cost
     }
 
+    /// By how much two costs can differ if their values differ by at most `difference`.
+    #[cfg_attr(not(feature = "analysis"), expect(dead_code))]
+    pub(crate) fn cost_of_difference(self, difference: f64) -> Cost {
+        ((difference + tolerance_of(difference)) * self.units.per_value.abs()) as Cost
+    }
+
     /// What `solution` is worth, if the puzzle has an objective, or why the unrounded numbers deny it.
     #[inline(never)]
     pub(crate) fn total<P: Puzzle>(

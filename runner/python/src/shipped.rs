@@ -141,8 +141,14 @@ impl Runner {
         self.call(py, |call, _| Ok(json(&call.verify(&instances.0, file, text)?)))
     }
 
-    fn analyse(&self, py: Python, instances: &Instances, list: usize) -> PyResult<String> {
-        self.call(py, |call, _| Ok(json(&call.analyse(&instances.0, list)?)))
+    fn analyse(
+        &self,
+        py: Python,
+        instances: &Instances,
+        list: usize,
+        slack: Option<f64>,
+    ) -> PyResult<String> {
+        self.call(py, |call, _| Ok(json(&call.analyse(&instances.0, list, slack)?)))
     }
 
     fn hardest(&self, py: Python, instances: &Instances) -> PyResult<String> {

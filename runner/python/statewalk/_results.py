@@ -153,6 +153,8 @@ class Analysis:
     """For each move, the cost of the cheapest solution that starts with it."""
     first_move_values: dict[str, float | None] | None = None
     solutions: list[str]
+    solution_costs: list[int]
+    solution_values: list[float] | None = None
     stopped_by: str | None
     expanded: int
     seconds: float

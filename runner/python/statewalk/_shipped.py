@@ -137,9 +137,13 @@ class Runner:
         verdicts = self._native.verify(self._read(input), name, text)
         return [Verdict(**it) for it in json.loads(verdicts)]
 
-    def analyse(self, input: Input, *, solutions: int = 0) -> list[Analysis]:
+    def analyse(
+        self, input: Input, *, solutions: int = 0, slack: float | None = None
+    ) -> list[Analysis]:
         """See ``statewalk.analyse``."""
-        records = json.loads(self._native.analyse(self._read(input), solutions))
+        if slack is not None and not solutions:
+            raise ValueError("`slack` needs `solutions`, the most solutions to list")
+        records = json.loads(self._native.analyse(self._read(input), solutions, slack))
         self._pass_on_notes()
         for record in records:
             if count := record["optimal_solutions"]:
@@ -231,10 +235,19 @@ def verify(
 
 
 def analyse(
-    config: Config, input: Input, *, solutions: int = 0, **options: Unpack[Options]
+    config: Config,
+    input: Input,
+    *,
+    solutions: int = 0,
+    slack: float | None = None,
+    **options: Unpack[Options],
 ) -> list[Analysis]:
-    """Counts each instance's cheapest solutions, lists some, and rates each first move."""
-    return Runner(config, **options).analyse(input, solutions=solutions)
+    """Counts each instance's cheapest solutions, lists some, and rates each first move.
+
+    With ``slack``, it only lists: the ``solutions`` cheapest of those that are up to so much
+    dearer than the best, without trivial variants of each other.
+    """
+    return Runner(config, **options).analyse(input, solutions=solutions, slack=slack)
 
 
 def hardest(config: Config, input: Input | None = None, **options: Unpack[Options]) -> Hardest:

@@ -109,6 +109,18 @@ def test_the_other_commands_give_known_answers(caplog):
     assert "text:1" in caplog.text
 
 
+def test_analyse_lists_solutions_within_a_slack():
+    moves = {"puzzle.moves": ["R", "U"]}
+    [found] = statewalk.analyse("cube", "R U R' U R U2 R'", solutions=5, slack=6, set=moves)
+    assert found.solutions[0] == "R U2 R' U' R U' R'"
+    assert found.solution_costs == [len(it.split()) for it in found.solutions]
+    assert len(set(found.solutions)) > 1 and max(found.solution_costs) <= 13
+    with pytest.raises(ValueError, match="needs `solutions`"):
+        statewalk.analyse("cube", "R", slack=1)
+    with pytest.raises(ValueError, match="0 or more"):
+        statewalk.analyse("cube", "R", solutions=1, slack=-1)
+
+
 def test_what_the_command_prints_comes_as_a_warning_or_a_field():
     tour = "2\n0 5\n1e9 0\n0 inf\n0 inf"
     for call, part in [

@@ -14,7 +14,7 @@ use crate::{
     config::Library,
     failure::{Exit, Failure},
     input::Inputs,
-    solving::{Findings, Session, in_order},
+    solving::{Findings, Session, checked_slack, in_order},
 };
 
 /// Count the cheapest solutions, and say what each first move leads to
@@ -24,6 +24,7 @@ use crate::{
     after_help = "Examples:
   echo 8 6 7 2 5 4 3 0 1 | statewalk analyse tiles
   statewalk analyse sokoban levels.xsb --instance 2 --list 10
+  echo \"R U R' U R U2 R'\" | statewalk analyse cube --list 10 --slack 4
   statewalk analyse tiles --set puzzle.width=3 --hardest"
 )]
 pub(crate) struct Analyse {
@@ -38,12 +39,19 @@ pub(crate) struct Analyse {
     /// Print the first N cheapest solutions instead, one a line
     #[arg(long, value_name = "N")]
     list: Option<usize>,
+    /// List solutions up to K dearer than the cheapest too, but none that is a trivial variant
+    #[arg(long, value_name = "K", requires = "list", allow_negative_numbers = true, value_parser = slack)]
+    slack: Option<f64>,
     /// Print instead the hardest starts that the input, or else the goal, can reach
     #[arg(long, conflicts_with = "list")]
     hardest: bool,
     /// Print one JSON record a line
     #[arg(long)]
     json: bool,
+}
+
+fn slack(text: &str) -> Result<f64, String> {
+    checked_slack(text.parse().map_err(|_| "the slack must be a number")?)
 }
 
 impl Analyse {
@@ -75,6 +83,7 @@ impl Analyse {
     ) -> io::Result<Exit> {
         let mut questions = Questions::default();
         questions.list = self.list.unwrap_or(0);
+        questions.slack = self.slack;
         questions.first_moves = self.json || self.list.is_none();
         let analyse = |place: usize| {
             let index = chosen[place];
@@ -96,7 +105,7 @@ impl Analyse {
                 (false, None) => print(&findings.as_text()),
                 (false, Some(_)) => {
                     note(findings.headline());
-                    findings.listed.iter().try_for_each(|line| print(line))
+                    findings.solutions().try_for_each(print)
                 }
             }
         };

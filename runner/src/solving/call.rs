@@ -11,7 +11,7 @@ use statewalk_core::{
 use statewalk_input::Source;
 
 use super::{
-    Criteria, Findings, Generator, Record, Runner, Session, Verdict, advice::advice,
+    Criteria, Findings, Generator, Record, Runner, Session, Verdict, advice::advice, checked_slack,
     hardest_as_json, in_order,
 };
 use crate::{
@@ -181,10 +181,16 @@ impl<'a> Call<'a> {
         Ok(going.map(|verdict| verdict.as_json()).collect())
     }
 
-    /// `statewalk analyse`, with so many solutions listed.
-    pub fn analyse(&self, Instances(inputs): &Instances, list: usize) -> Result<Value, Error> {
+    /// `statewalk analyse`, with `--list` and `--slack`.
+    pub fn analyse(
+        &self,
+        Instances(inputs): &Instances,
+        list: usize,
+        slack: Option<f64>,
+    ) -> Result<Value, Error> {
         let (session, mut questions, mut all) = (self.session(), Questions::default(), Vec::new());
         questions.list = list;
+        questions.slack = slack.map(checked_slack).transpose().map_err(Failure::Invalid)?;
         let analyse = |index| {
             Findings::new(&session, inputs.name(index), &inputs.instances[index], questions)
         };

@@ -14,7 +14,8 @@ use super::{Record, Session};
 pub(crate) struct Findings {
     pub(crate) record: Record,
     count: Option<Count>,
-    pub(crate) listed: Vec<String>,
+    listed: Vec<(String, Cost, SolutionValue)>,
+    has_slack: bool,
     first_moves: Vec<(String, Option<(Cost, SolutionValue)>)>,
 }
 
@@ -27,15 +28,20 @@ impl Findings {
     ) -> Self {
         let strategy = session.config.strategy_for_analysis();
         let setup = session.for_instance(session.setup(), instance);
+        let has_slack = questions.slack.is_some();
         match session.ask(instance, |puzzle| puzzle.analyse(strategy, &setup, questions)) {
             Ok(Analysed { answer, count, listed, first_moves }) => {
-                Self { record: Record::new(name, answer), count, listed, first_moves }
+                Self { record: Record::new(name, answer), count, listed, has_slack, first_moves }
             }
             Err(error) => {
                 let record = Record::failed(name, error);
-                Self { record, count: None, listed: Vec::new(), first_moves: Vec::new() }
+                Self { record, count: None, listed: Vec::new(), has_slack, first_moves: Vec::new() }
             }
         }
+    }
+
+    pub(crate) fn solutions(&self) -> impl Iterator<Item = &str> {
+        self.listed.iter().map(|(line, ..)| line.as_str())
     }
 
     pub(crate) fn headline(&self) -> String {
@@ -53,7 +59,12 @@ impl Findings {
             "1" => counted(1, "optimal solution"),
             count => format!("{count} optimal solutions"),
         }));
+        if let Some((.., last)) = self.listed.last().filter(|_| self.has_slack) {
+            let solutions = counted(self.listed.len(), "solution");
+            parts.push(format!("{solutions} listed, the last with {} {last}", last.noun()));
+        }
         parts.extend(record.stopped_by.map(|stop| match count {
+            _ if self.has_slack => format!("stopped by {stop} before the list was complete"),
             Some(_) => format!("stopped by {stop} before the rest was known"),
             None => format!("stopped by {stop} before the solutions were counted"),
         }));
@@ -95,13 +106,22 @@ impl Findings {
             json["first_move_values"] = by_move(|(_, value)| value.number().into()).into();
         }
         if has_list {
-            json["solutions"] = self.listed.clone().into();
+            json["solutions"] = self.solutions().collect();
+            json["solution_costs"] = self.listed.iter().map(|&(_, cost, _)| cost).collect();
+        }
+        if has_list && record.value.is_some() {
+            json["solution_values"] = self.listed.iter().map(|it| it.2.number()).collect();
         }
         if let Some(error) = &record.error {
             json["error"] = error.as_str().into();
         }
         json
     }
+}
+
+/// `slack`, if a user may ask for it.
+pub(crate) fn checked_slack(slack: f64) -> Result<f64, String> {
+    (slack >= 0.0).then_some(slack).ok_or_else(|| "the slack must be 0 or more".to_owned())
 }
 
 pub(crate) fn hardest_as_json(name: &str, hardest: &Hardest<Result<String, String>>) -> Value {

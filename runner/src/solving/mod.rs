@@ -13,7 +13,7 @@ mod verdict;
 
 pub(crate) use batch::in_order;
 pub use call::{Call, Input, Instances};
-pub(crate) use findings::{Findings, hardest_as_json};
+pub(crate) use findings::{Findings, checked_slack, hardest_as_json};
 pub(crate) use generator::{Criteria, Generator};
 pub use record::Record;
 pub use runner::{Options, Runner};

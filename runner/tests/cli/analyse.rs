@@ -18,6 +18,27 @@ fn it_counts_lists_and_hints() {
 }
 
 #[test]
+fn a_slack_lists_dearer_solutions_and_one_order_of_commuting_moves() {
+    let board = "1 1 0\n1 0 1\n0 1 1\n";
+    assert_eq!(run("analyse lights-out --list 9 --slack 0", board).ok(), "r1c1 r3c3\n");
+    let roads = "p sp 4 5\na 1 2 1\na 2 4 1\na 1 3 1\na 3 4 3\na 1 4 3\n";
+    let record = &run("analyse graph --list 9 --slack 2 --json", roads).records()[0];
+    assert_eq!(record["solution_costs"], json!([2, 3, 4]));
+    // Two diagonal steps in place of two straight ones are 0.83 longer.
+    let folder = Folder::new().with("map", include_str!("../../../configs/samples/grid.txt"));
+    for (slack, count) in [(0.8, 1), (0.9, 2)] {
+        let analyse = format!("analyse grid map --list 9 --slack {slack} --json");
+        let values = folder.run(&analyse, "").records().remove(0)["solution_values"].take();
+        assert_eq!((&values[0], values.as_array().unwrap().len()), (&json!(31.0), count));
+    }
+
+    let cut = run("analyse tiles --list 9 --slack 2 --node-limit 5", "8 7 6 0 4 1 2 5 3");
+    assert!(cut.code == 1 && cut.err.contains("before the list was complete"), "{cut:?}");
+    run("analyse lights-out --slack 1", board).is_refused(&["--list"]);
+    run("analyse lights-out --list 1 --slack -1", board).is_refused(&["0 or more"]);
+}
+
+#[test]
 fn free_cycles_dead_ends_and_limits_are_told() {
     let cycle = "p sp 4 4\na 1 2 0\na 2 1 0\na 2 4 5\na 1 3 1\n";
     let record = &run("analyse graph --json", cycle).records()[0];

@@ -28,13 +28,17 @@ pub struct Answer {
 pub struct Analysed {
     pub answer: Answer,
     pub count: Option<Count>,
-    /// Each solution as one line.
-    pub listed: Vec<String>,
+    /// Each solution as one line, with its cost and its worth.
+    pub listed: Vec<(String, Cost, SolutionValue)>,
     /// Each move's name, and the cost and worth of the best solution that begins with it.
     pub first_moves: Vec<(String, Option<(Cost, SolutionValue)>)>,
 }
 
 impl Analysed {
+    fn add_solution(&mut self, puzzle: &dyn ErasedPuzzle, line: String, cost: Cost) {
+        self.listed.push((line, cost, puzzle.solution_value(cost)));
+    }
+
     fn add_first_move(
         &mut self,
         puzzle: &dyn ErasedPuzzle,
@@ -144,7 +148,7 @@ impl<P: Notation + 'static> ErasedPuzzle for Typed<P> {
         questions: Questions,
     ) -> Result<Analysed, SolveError> {
         let puzzle = &*self.puzzle;
-        let Analysis { outcome, count, listed, first_moves } =
+        let Analysis { outcome, count, listed, listed_costs, first_moves } =
             strategy.analyse(&self.puzzle, setup, questions)?;
         let mut analysed = Analysed {
             answer: self.answer(outcome),
@@ -152,8 +156,8 @@ impl<P: Notation + 'static> ErasedPuzzle for Typed<P> {
             listed: Vec::new(),
             first_moves: Vec::new(),
         };
-        for actions in &listed {
-            analysed.listed.push(puzzle.write_answer(actions));
+        for (actions, &cost) in listed.iter().zip(&listed_costs) {
+            analysed.add_solution(self, puzzle.write_answer(actions), cost);
         }
         for first in &first_moves {
             analysed.add_first_move(self, BoxedAction::new(first.action), first.cost);

@@ -15,6 +15,7 @@ mod phases;
 mod puzzle;
 mod shorten;
 mod stickers;
+mod slack;
 mod tokens;
 
 use statewalk_core::{
