@@ -213,7 +213,7 @@ impl<'a> Parser<'a> {
             if self.rest.chars().next().is_none_or(ends_word) {
                 return Ok(steps);
             }
-            if self.names.has_outer_digits {
+            if self.names.needs_gaps {
                 return Err(self.names.unknown(word));
             }
         }

@@ -24,7 +24,10 @@ mod group;
 mod stickers;
 
 mod cube;
+mod mask;
+
 mod definition;
+mod net;
 
 mod actions;
 mod orientations;
@@ -39,6 +42,8 @@ mod classes;
 mod model;
 
 mod answers;
+mod goal;
+
 mod rules;
 
 mod capabilities;

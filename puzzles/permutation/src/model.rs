@@ -21,7 +21,7 @@ pub struct Model {
     pub(crate) rotations: Vec<Permutation>,
     /// Those of them that the actions can bring about.
     pub(crate) goals: Vec<Permutation>,
-    /// All slots, or all but a cube's centres if no action moves those. Searches then ignore them.
+    /// All slots, or all but the centres if no action moves those. Searches then ignore them.
     pub(crate) slots_in_play: usize,
     pub(crate) classes: Option<Classes>,
     /// Whether `classes` hold for positions that cannot be solved, too.
@@ -113,6 +113,11 @@ impl Model {
         if count == self.slots_in_play && count <= Self::MAX_PIECES { pieces } else { Vec::new() }
     }
 
+    /// Whether the actions can take these colours, as they are, to the solved position.
+    pub(crate) fn solvability(&self, colours: &[u8]) -> Solvability {
+        self.reach.of(&self.definition.layout, &self.actions, colours)
+    }
+
     /// The colours with which a search of `position` starts, and whether it can succeed.
     pub(crate) fn start(&self, position: &Position) -> (Vec<u8>, Solvability) {
         let is_action = |&(number, count): &(usize, i32)| {
@@ -129,7 +134,7 @@ impl Model {
             if colours[still.clone()] != layout.solved[still.clone()] {
                 continue;
             }
-            match self.reach.of(layout, &self.actions, &colours) {
+            match self.solvability(&colours) {
                 Solvability::Unsolvable => first = first.or(Some(colours)),
                 solvability => return (colours, solvability),
             }

@@ -10,8 +10,8 @@ pub(crate) const PRIMES: [char; 5] = ['\'', '’', '′', '‘', '´'];
 pub(crate) struct Names {
     numbers: HashMap<String, usize>,
     greatest_length: usize,
-    /// Whether a name has a digit at an end, so that `R2F` could be cut in two ways.
-    pub(crate) has_outer_digits: bool,
+    /// Whether moves need gaps between them, because a word such as `R2F` could be cut in two ways.
+    pub(crate) needs_gaps: bool,
 }
 
 impl Names {
@@ -28,7 +28,7 @@ impl Names {
         if self.numbers.contains_key(name) {
             return Err(format!("the move {} is defined twice", quoted(name)));
         }
-        self.has_outer_digits |= name.trim_matches(char::is_numeric) != name;
+        self.needs_gaps |= name.trim_matches(char::is_numeric) != name;
         self.greatest_length = self.greatest_length.max(name.len());
         self.numbers.insert(name.to_owned(), self.numbers.len());
         Ok(())
@@ -40,7 +40,7 @@ impl Names {
 
     /// Whether a number may be a move.
     pub(crate) fn has_numbers(&self) -> bool {
-        self.has_outer_digits && self.numbers.keys().any(|name| name.chars().all(char::is_numeric))
+        self.needs_gaps && self.numbers.keys().any(|name| name.chars().all(char::is_numeric))
     }
 
     /// The longest name with which `text` begins, by its number and its length.

@@ -1,12 +1,13 @@
 //! The names of moves, and the picture.
 
 use statewalk_core::{
-    Backward,
+    Backward, Puzzle,
     plugin::{Cell, Draw, Notation, Picture},
 };
 
 use crate::{
-    Scrambled, Stickers, algorithm::without_comment, answers, input::Entry, position::Position,
+    Scrambled, Stickers, algorithm::without_comment, answers, input::Entry, net::Net,
+    position::Position, stickers::Occupant,
 };
 
 impl<S: Stickers> Notation for Scrambled<S> {
@@ -24,9 +25,13 @@ impl<S: Stickers> Notation for Scrambled<S> {
     }
 
     fn write_start(&self, state: &S) -> Option<String> {
-        let definition = &self.model.definition;
-        let colours = state.as_ref()[..definition.layout.solved.len()].to_vec();
-        Some(Position { colours, scramble: None, name: String::new() }.as_block(definition))
+        let definition = self.whole();
+        let colours = &state.as_ref()[..definition.layout.solved.len()];
+        let position = match &self.partial_goal {
+            Some(goal) => goal.example(colours)?,
+            None => Position { colours: colours.to_vec(), ..Position::solved(definition) },
+        };
+        Some(position.as_block(definition))
     }
 
     fn read_answer(&self, line: &str) -> Result<Vec<u16>, String> {
@@ -37,9 +42,19 @@ impl<S: Stickers> Notation for Scrambled<S> {
 }
 
 impl<S: Stickers> Draw for Scrambled<S> {
-    /// Rows for each set, after the start of its name. `5+1` is piece 5 in orientation 1. A piece
-    /// is green where it belongs, and yellow if it only lies wrong.
     fn draw(&self, state: &S) -> Picture {
+        let (whole, layout) = (self.whole(), &self.model.definition.layout);
+        let Some(side) = whole.cube_side() else { return self.rows_of_pieces(state) };
+        Net::new(side, (&whole.layout, &self.given), (layout, self.start().as_ref()))
+            .draw(state.as_ref())
+    }
+}
+
+impl<S: Stickers> Scrambled<S> {
+    /// Rows for each set, after the start of its name. `5+1` is piece 5 in orientation 1. A piece
+    /// is green where it belongs, and yellow if it only lies wrong. `?` is one that the goal does
+    /// not name.
+    fn rows_of_pieces(&self, state: &S) -> Picture {
         const WIDTH: usize = 12;
         let differences =
             |goal: &S| goal.as_ref().iter().zip(state.as_ref()).filter(|(a, b)| a != b).count();
@@ -49,9 +64,16 @@ impl<S: Stickers> Draw for Scrambled<S> {
             let cell = |slot: usize| {
                 let [own, wanted] =
                     [state, &goal].map(|it| set.colours[usize::from(it.as_ref()[slot])]);
+                let name = match own.number {
+                    Occupant::ANY if own.period == 1 => {
+                        return Cell::new("?").on(0x80_80_80).meaning("ignored");
+                    }
+                    Occupant::ANY => "?".to_owned(),
+                    number => (number + 1).to_string(),
+                };
                 let cell = Cell::new(match own.orientation {
-                    0 => (own.number + 1).to_string(),
-                    orientation => format!("{}+{orientation}", own.number + 1),
+                    0 => name,
+                    orientation => format!("{name}+{orientation}"),
                 });
                 let is_home = own.number == wanted.number;
                 match own == wanted {

@@ -29,6 +29,29 @@ pub(crate) fn rotations(definition: &Definition) -> Vec<Permutation> {
     group
 }
 
+/// `position` with each colour named after the face on which it belongs as the puzzle is now held.
+/// The pieces that no turn takes from their slots tell that, such as a cube's centres. Without such
+/// pieces, the colours keep their names.
+pub(crate) fn as_held(
+    definition: &Definition,
+    rotations: &[Permutation],
+    position: &[u8],
+) -> Vec<u8> {
+    let layout = &definition.layout;
+    let stays =
+        |&slot: &usize| definition.turns().all(|turn| layout.place(turn[slot].into()).0 == slot);
+    let anchors: Vec<_> = (0..position.len()).filter(stays).collect();
+    let is_home = |colours: &[u8], slot: usize| {
+        let piece = |colour: u8| layout.set_of(slot).colours[usize::from(colour)].number;
+        let can_twist = definition.turns().any(|turn| usize::from(turn[slot]) != slot);
+        let (own, solved) = (colours[slot], layout.solved[slot]);
+        own == solved || can_twist && piece(own) == piece(solved)
+    };
+    let mut namings = rotations.iter().map(|rotation| recoloured(layout, position, rotation));
+    let fitting = namings.find(|colours| anchors.iter().all(|&slot| is_home(colours, slot)));
+    fitting.unwrap_or_else(|| position.to_vec())
+}
+
 /// `position` under the renaming of colours that undoes `rotation` on a solved puzzle.
 pub(crate) fn recoloured(layout: &Layout, position: &[u8], rotation: &Permutation) -> Vec<u8> {
     let solved = layout.spread(&layout.solved);

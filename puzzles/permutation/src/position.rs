@@ -34,8 +34,7 @@ impl Position {
             if is_solved && definition.centres().is_some_and(|it| it.slots == set.slots) {
                 continue;
             }
-            let all =
-                self.colours[set.slots.clone()].iter().map(|&it| set.colours[usize::from(it)]);
+            let all = set.occupants(&self.colours);
             let (numbers, orientations): (Vec<_>, Vec<_>) =
                 all.map(|it| ((it.number + 1).to_string(), it.orientation.to_string())).unzip();
             text += &format!("{}\n{}\n{}\n", set.name, numbers.join(" "), orientations.join(" "));

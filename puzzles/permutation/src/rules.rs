@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use statewalk_core::{Backward, Packing, Pieces, Puzzle, Solvability, State, Symmetry};
 
-use crate::{actions::Metric, definition::Definition, model::Model, position::Position};
+use crate::{
+    actions::Metric, definition::Definition, goal::Goal, model::Model, position::Position,
+};
 
 /// The state of a puzzle with up to 32 pieces and 64 stickers. A move is a vector shuffle.
 pub type Small = [u8; Model::SMALL_STICKERS];
@@ -82,6 +84,10 @@ mod storage {
 /// A position of a permutation puzzle. An action is the number of a move's power.
 pub struct Scrambled<S> {
     pub(crate) model: Arc<Model>,
+    /// Unless the goal is the solved puzzle. `model` is then one of those that this has.
+    pub(crate) partial_goal: Option<Arc<Goal>>,
+    /// The colours of the position as it was read, which `start` may rename or merge.
+    pub(crate) given: Vec<u8>,
     start: S,
     pub(crate) goal: S,
     /// The solved puzzle held in other ways, where the moves can turn it round.
@@ -100,19 +106,46 @@ impl<S: Stickers> Scrambled<S> {
     }
 
     pub(crate) fn at(model: &Arc<Model>, position: &Position) -> Self {
-        let layout = &model.definition.layout;
         let (start, solvability) = model.start(position);
+        Self::starting(model, position, &start, solvability)
+    }
+
+    pub(crate) fn toward(goal: &Arc<Goal>, position: &Position) -> Self {
+        let (model, start, solvability) = goal.start(position);
+        let partial_goal = Some(goal.clone());
+        Self { partial_goal, ..Self::starting(model, position, &start, solvability) }
+    }
+
+    fn starting(
+        model: &Arc<Model>,
+        position: &Position,
+        start: &[u8],
+        solvability: Solvability,
+    ) -> Self {
+        let layout = &model.definition.layout;
         let solved = layout.spread(&layout.solved);
+        let (goal, mut further_goals) = (S::of(&solved), Vec::new());
+        for rotation in &model.goals[1..] {
+            // A partial goal may look the same from several sides.
+            let turned = S::of(&rotation.rearranged(&solved));
+            if turned != goal && !further_goals.contains(&turned) {
+                further_goals.push(turned);
+            }
+        }
         Self {
             model: model.clone(),
-            start: S::of(&layout.spread(&start)),
-            goal: S::of(&solved),
-            further_goals: model.goals[1..]
-                .iter()
-                .map(|it| S::of(&it.rearranged(&solved)))
-                .collect(),
+            partial_goal: None,
+            given: position.colours.clone(),
+            start: S::of(&layout.spread(start)),
+            goal,
+            further_goals,
             solvability,
         }
+    }
+
+    /// The definition with all its pieces, whatever the goal.
+    pub(crate) fn whole(&self) -> &Definition {
+        &self.partial_goal.as_ref().map_or(&self.model, |goal| &goal.whole).definition
     }
 }
 

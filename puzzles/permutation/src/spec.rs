@@ -12,10 +12,11 @@ use statewalk_core::{
 use statewalk_input::{Reading, counted};
 
 use crate::{
-    Large, Scrambled, Small,
+    Large, Scrambled, Small, Stickers,
     actions::{Metric, power_name},
     cube,
-    definition::{Definition, Role, SHIPPED},
+    definition::{Definition, Role, SHIPPED, goal_file},
+    goal::Goal,
     input,
     model::Model,
     position::Position,
@@ -28,8 +29,12 @@ use crate::{
 #[derive(Clone, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct PermutationSpec {
-    /// The path of a .tws or KPuzzle file, or `2x2x2`, `3x3x3`, `pyraminx` or `topspin`.
+    /// The path of a .tws or KPuzzle file, or `2x2x2`, `3x3x3`, `4x4x4`, `5x5x5`, `fto`, `megaminx`,
+    /// `pyraminx`, `skewb` or `topspin`.
     definition: String,
+    /// What to reach: `solved`, a goal that the definition names, or the path of a file with a pattern.
+    /// The 3×3×3 names `cross`, `f2l` and `oll`.
+    goal: String,
     /// What counts as one move.
     metric: Metric,
     /// The moves that solutions may use, such as `["U", "R", "F2"]`. Without any, they use the definition's turns.
@@ -37,14 +42,26 @@ pub struct PermutationSpec {
     /// The moves in a scramble from `generate`.
     #[schemars(range(min = 1, max = 10_000))]
     length: usize,
+    /// That of the whole puzzle, whatever the goal.
     #[serde(skip)]
     model: OnceLock<Arc<Model>>,
+    #[serde(skip)]
+    partial_goal: Option<Arc<Goal>>,
 }
+
+const SOLVED: &str = "solved";
 
 impl Default for PermutationSpec {
     fn default() -> Self {
-        let (definition, metric) = ("3x3x3".to_owned(), Metric::default());
-        Self { definition, metric, moves: Vec::new(), length: 10, model: OnceLock::new() }
+        Self {
+            definition: "3x3x3".to_owned(),
+            goal: SOLVED.to_owned(),
+            metric: Metric::default(),
+            moves: Vec::new(),
+            length: 10,
+            model: OnceLock::new(),
+            partial_goal: None,
+        }
     }
 }
 
@@ -63,17 +80,38 @@ impl PermutationSpec {
             let names = SHIPPED.map(|(name, _)| name).join(", ");
             KeyError::new("definition", format!("{}. The shipped ones are: {names}", error.message))
         })?;
-        let path = &self.definition;
-        Definition::read(&text).map_err(|InputError { line, message, .. }| {
-            let place = if line == 0 { path.clone() } else { format!("{path}:{line}") };
-            KeyError::new("definition", format!("{place}: {message}"))
-        })
+        Definition::read(&text).map_err(|error| in_file("definition", &self.definition, error))
+    }
+
+    fn read_goal(&self, files: &Files) -> Result<Goal, KeyError> {
+        let definition = &self.model().definition;
+        let mask = match definition.goal(&self.goal) {
+            Some(mask) => mask.clone(),
+            None => {
+                let text = files.text("goal").map_err(|KeyError { message, .. }| {
+                    let names = definition.goals.iter().map(|it| format!(", {}", it.0));
+                    let names = format!("{SOLVED}{}", String::from_iter(names));
+                    KeyError::new("goal", format!("{message}. This puzzle's goals are: {names}"))
+                })?;
+                goal_file::read(definition, &text).map_err(|it| in_file("goal", &self.goal, it))?
+            }
+        };
+        Ok(Goal::new(self.model().clone(), mask, self.metric, &self.moves))
+    }
+
+    fn puzzle<S: Stickers>(&self, position: &Position) -> Scrambled<S> {
+        match &self.partial_goal {
+            Some(goal) => Scrambled::toward(goal, position),
+            None => Scrambled::at(self.model(), position),
+        }
     }
 
     /// What may be why `position` has no solution.
     fn hint(&self, position: &Position) -> Option<String> {
         let definition = &self.model().definition;
+        // Under a partial goal, the fault may lie in pieces that do not matter.
         if definition.is_cube()
+            && (self.partial_goal.is_none() || self.moves.is_empty())
             && let Some(fault) = cube::fault(&definition.layout, &position.colours)
         {
             return Some(format!("no turns can solve this cube, since {fault}"));
@@ -103,6 +141,12 @@ impl PermutationSpec {
     }
 }
 
+/// An error in the file at `path`, which `key` names.
+fn in_file(key: &str, path: &str, InputError { line, message, .. }: InputError) -> KeyError {
+    let place = if line == 0 { path.to_owned() } else { format!("{path}:{line}") };
+    KeyError::new(key, format!("{place}: {message}"))
+}
+
 impl PuzzleSpec for PermutationSpec {
     const KIND: &'static str = "permutation";
     const BOUND: &'static str = "perimeter";
@@ -115,6 +159,9 @@ impl PuzzleSpec for PermutationSpec {
             None => self.read_definition(files)?,
         };
         self.model = self.model_of(definition)?.into();
+        if !self.goal.eq_ignore_ascii_case(SOLVED) {
+            self.partial_goal = Some(Arc::new(self.read_goal(files)?));
+        }
         Ok(())
     }
 
@@ -123,14 +170,15 @@ impl PuzzleSpec for PermutationSpec {
     }
 
     fn build(&self, position: &Position) -> AnyPuzzle {
-        match self.model() {
-            model if model.is_small() => AnyPuzzle::drawn(Scrambled::<Small>::at(model, position)),
-            model => AnyPuzzle::drawn(Scrambled::<Large>::at(model, position)),
+        match self.model().is_small() {
+            true => AnyPuzzle::drawn(self.puzzle::<Small>(position)),
+            false => AnyPuzzle::drawn(self.puzzle::<Large>(position)),
         }
     }
 
     fn describe(&self, all: &[&Position]) -> String {
-        let Model { actions, classes, slots_in_play, .. } = &**self.model();
+        let model = self.partial_goal.as_ref().map_or(self.model(), |goal| goal.model(0));
+        let Model { actions, classes, slots_in_play, .. } = &**model;
         let symmetries = match classes.as_ref().map_or(1, |it| it.count()) {
             1 => "no symmetry".to_owned(),
             count => format!("{count} symmetries"),
@@ -170,7 +218,10 @@ impl PuzzleSpec for PermutationSpec {
     }
 
     fn solved(&self) -> Option<Position> {
-        Some(Position::after(&self.model().definition, Vec::new()))
+        match &self.partial_goal {
+            Some(goal) => goal.reached(),
+            None => Some(Position::after(&self.model().definition, Vec::new())),
+        }
     }
 
     fn sample(&self, rng: &mut Rng) -> Option<Position> {

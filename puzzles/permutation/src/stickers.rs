@@ -34,7 +34,17 @@ pub(crate) struct Occupant {
     pub(crate) period: usize,
 }
 
+impl Occupant {
+    /// The number of the pieces that a goal does not name.
+    pub(crate) const ANY: usize = usize::MAX;
+}
+
 impl Set {
+    /// What `position` has in this set's slots.
+    pub(crate) fn occupants(&self, position: &[u8]) -> impl Iterator<Item = Occupant> {
+        position[self.slots.clone()].iter().map(|&colour| self.colours[usize::from(colour)])
+    }
+
     /// The colour that lies `turns` stickers after `colour` on its piece.
     #[inline]
     pub(crate) fn turned(&self, colour: u8, turns: usize) -> u8 {

@@ -1,12 +1,15 @@
 //! What a definition file says.
 
+pub(crate) mod goal_file;
 pub(crate) mod kpuzzle;
 pub(crate) mod tws;
 
 use statewalk_core::plugin::InputError;
+use statewalk_input::quoted;
 
 use crate::{
     algorithm::Step,
+    mask::Mask,
     names::Names,
     permutation::Permutation,
     stickers::{Layout, Set},
@@ -14,10 +17,15 @@ use crate::{
 
 const MAX_MOVES: usize = 1024;
 
-pub(crate) const SHIPPED: [(&str, &str); 4] = [
+pub(crate) const SHIPPED: [(&str, &str); 9] = [
     ("2x2x2", include_str!("../../definitions/2x2x2.tws")),
     ("3x3x3", include_str!("../../definitions/3x3x3.tws")),
+    ("4x4x4", include_str!("../../definitions/4x4x4.tws")),
+    ("5x5x5", include_str!("../../definitions/5x5x5.tws")),
+    ("fto", include_str!("../../definitions/fto.tws")),
+    ("megaminx", include_str!("../../definitions/megaminx.tws")),
     ("pyraminx", include_str!("../../definitions/pyraminx.tws")),
+    ("skewb", include_str!("../../definitions/skewb.tws")),
     ("topspin", include_str!("../../definitions/topspin.tws")),
 ];
 
@@ -30,6 +38,8 @@ pub(crate) struct Definition {
     pub(crate) layout: Layout,
     pub(crate) moves: Vec<Move>,
     pub(crate) names: Names,
+    /// The goals beside the solved position, after their names.
+    pub(crate) goals: Vec<(String, Mask)>,
 }
 
 #[derive(Clone, Debug)]
@@ -83,8 +93,10 @@ impl Definition {
         let (_, text) = SHIPPED.iter().find(|it| it.0.eq_ignore_ascii_case(name))?;
         let mut definition = Self::read(text).expect("shipped definitions are valid");
         definition.is_shipped = true;
-        // Although `2U` is a slice of the cube, nobody who writes `R2U2` means it.
-        definition.names.has_outer_digits = false;
+        // Although `2U` is a slice of the 3×3×3, nobody who writes `R2U2` means it. On larger cubes
+        // they may, and `BR` is a face of the other two.
+        definition.names.needs_gaps =
+            matches!(&*definition.name, "4x4x4" | "5x5x5" | "fto" | "megaminx");
         Some(definition)
     }
 
@@ -92,9 +104,45 @@ impl Definition {
         self.is_shipped && self.name == "3x3x3"
     }
 
-    /// The centres of the shipped cube, which are its last set.
+    /// The stickers along an edge, if this is a shipped cube of any size.
+    pub(crate) fn cube_side(&self) -> Option<usize> {
+        (2..=5).find(|side| self.is_shipped && self.name == format!("{side}x{side}x{side}"))
+    }
+
+    /// The centres of a shipped puzzle, if its turns leave them in place. They are its last set.
     pub(crate) fn centres(&self) -> Option<&Set> {
-        self.layout.sets.last().filter(|_| self.is_cube())
+        self.layout.sets.last().filter(|set| self.is_shipped && self.is_still(set))
+    }
+
+    pub(crate) fn turns(&self) -> impl Iterator<Item = &Permutation> {
+        self.moves.iter().filter(|it| it.role == Role::Turn).map(|it| &it.effect)
+    }
+
+    fn is_still(&self, set: &Set) -> bool {
+        self.turns().all(|turn| set.slots.clone().all(|slot| usize::from(turn[slot]) == slot))
+    }
+
+    /// The goal with this name, in any letter case.
+    pub(crate) fn goal(&self, name: &str) -> Option<&Mask> {
+        self.goals.iter().find(|it| it.0.eq_ignore_ascii_case(name)).map(|it| &it.1)
+    }
+
+    /// The mask for the pattern that begins on line `start`, whose pieces count from `first`.
+    fn mask(&self, start: usize, parts: &[tws::Part], first: usize) -> Result<Mask, InputError> {
+        let mut mask = Mask::new(&self.layout);
+        for part in parts {
+            let asked = mask.ask_for(&self.layout, part.set, &part.occupants, first);
+            asked.map_err(|cause| InputError::new(part.line, cause))?;
+        }
+        // A set that is left out may be meant as solved, or as ignored.
+        for (number, set) in self.layout.sets.iter().enumerate() {
+            if parts.iter().all(|part| part.set != number) && !self.is_still(set) {
+                let remedy = "give its pieces, or one `?` if none of them matters";
+                let cause = format!("the pattern leaves out {}: {remedy}", quoted(&set.name));
+                return Err(InputError::new(start, cause));
+            }
+        }
+        Ok(mask)
     }
 
     fn add(&mut self, name: &str, effect: Permutation, role: Role) -> Result<(), String> {

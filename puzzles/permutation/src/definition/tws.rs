@@ -8,7 +8,7 @@ use statewalk_input::{cells, quoted, raw_lines};
 use super::{Definition, Derived, Role};
 use crate::{
     algorithm::without_comment,
-    stickers::{Layout, Occupant},
+    stickers::{Layout, Occupant, Set},
 };
 
 /// The lines that have more than a comment, after their numbers.
@@ -34,6 +34,7 @@ pub(super) fn read(text: &str) -> Result<Definition, InputError> {
     let (mut definition, mut is_solved_given) = (Definition::default(), false);
     let mut lines = filled_lines(text).peekable();
     let (mut derived, mut derived_lines) = (Vec::new(), Vec::new());
+    let mut goals = Vec::new();
     while let Some((number, line)) = lines.next() {
         let here = |cause: String| InputError::new(number, cause);
         let (word, rest) = keyword(line);
@@ -61,6 +62,10 @@ pub(super) fn read(text: &str) -> Result<Definition, InputError> {
                 }
                 definition.add(rest, effect, Role::of(rest)).map_err(here)?;
             }
+            "goal" => {
+                let parts = pattern_block(&mut lines, number, &definition.layout, 1)?;
+                goals.push((number, rest, parts));
+            }
             // They may use moves that are given further down.
             "movealias" | "movesequence" => {
                 let (name, sequence) = first_word(rest);
@@ -76,8 +81,8 @@ pub(super) fn read(text: &str) -> Result<Definition, InputError> {
                 ));
             }
             _ => {
-                let known = "Name, Set, Solved, StartState, Move, MoveTransformation, MoveSequence \
-                             or MoveAlias, or with # for a comment";
+                let known = "Name, Set, Solved, StartState, Move, MoveTransformation, MoveSequence, \
+                             MoveAlias or Goal, or with # for a comment";
                 let word = quoted(first_word(line).0);
                 return Err(here(format!("{word} is not supported: a line begins with {known}")));
             }
@@ -86,6 +91,14 @@ pub(super) fn read(text: &str) -> Result<Definition, InputError> {
     definition
         .derive(&derived)
         .map_err(|(index, cause)| InputError::new(derived_lines[index], cause))?;
+    for (line, name, parts) in goals {
+        let is_taken = name.eq_ignore_ascii_case("solved") || definition.goal(name).is_some();
+        if name.is_empty() || is_taken {
+            let cause = "a goal needs a name of its own, which cannot be `solved`";
+            return Err(InputError::new(line, cause));
+        }
+        definition.goals.push((name.to_owned(), definition.mask(line, &parts, 1)?));
+    }
     Ok(definition)
 }
 
@@ -134,6 +147,39 @@ pub(crate) fn block<'a>(
     layout: &Layout,
     first: usize,
 ) -> Result<Vec<Part>, InputError> {
+    parts(lines, start, layout, &|set, row| cells(row).map(|it| piece(set, it, first)).collect())
+}
+
+/// Like [`block`], but a piece may be `?`, and one `?` may stand for a whole set. The orientation of
+/// such a piece is ignored unless it is given.
+pub(super) fn pattern_block<'a>(
+    lines: &mut Peekable<impl Iterator<Item = (usize, &'a str)>>,
+    start: usize,
+    layout: &Layout,
+    first: usize,
+) -> Result<Vec<Part>, InputError> {
+    const ANY: Occupant = Occupant { number: Occupant::ANY, orientation: 0, period: 1 };
+    parts(lines, start, layout, &|set, row| {
+        if cells(row).eq(["?"]) {
+            return Ok(vec![ANY; set.slots.len()]);
+        }
+        cells(row).map(|cell| if cell == "?" { Ok(ANY) } else { piece(set, cell, first) }).collect()
+    })
+}
+
+fn piece(set: &Set, cell: &str, first: usize) -> Result<Occupant, String> {
+    Ok(Occupant { number: number_from(cell, first)?, orientation: 0, period: set.orientations })
+}
+
+/// Reads a set's row of pieces.
+type ReadPieces<'a> = dyn Fn(&Set, &str) -> Result<Vec<Occupant>, String> + 'a;
+
+fn parts<'a>(
+    lines: &mut Peekable<impl Iterator<Item = (usize, &'a str)>>,
+    start: usize,
+    layout: &Layout,
+    read_pieces: &ReadPieces,
+) -> Result<Vec<Part>, InputError> {
     let is_numbers = |(_, line): &(usize, &str)| {
         cells(line).next().is_some_and(|it| it.starts_with(|it: char| !it.is_alphabetic()))
             && layout.find(line).is_err()
@@ -155,11 +201,7 @@ pub(crate) fn block<'a>(
         }
         let no_numbers = || here(format!("a line of numbers must follow {}", quoted(name)));
         let (line, pieces) = lines.next_if(is_numbers).ok_or_else(no_numbers)?;
-        let occupant = |cell| {
-            let number = number_from(cell, first)?;
-            Ok(Occupant { number, orientation: 0, period: set.orientations })
-        };
-        let mut occupants = (cells(pieces).map(occupant).collect::<Result<Vec<_>, String>>())
+        let mut occupants = read_pieces(set, pieces)
             .and_then(|all| set.check_length("number", all.len()).map(|()| all))
             .map_err(|cause| InputError::new(line, cause))?;
         if let Some((line, given)) = lines.next_if(is_numbers) {
@@ -171,7 +213,7 @@ pub(crate) fn block<'a>(
                 occupants.iter_mut().zip(orientations).zip(cells(given))
             {
                 (it.orientation, it.period) =
-                    (orientation, if cell == "?" { 1 } else { it.period });
+                    (orientation, if cell == "?" { 1 } else { set.orientations });
             }
         }
         parts.push(Part { line, set: place, occupants });

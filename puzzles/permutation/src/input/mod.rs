@@ -4,6 +4,7 @@ mod blocks;
 mod entry;
 mod facelets;
 mod patterns;
+mod rows;
 
 pub(crate) use entry::Entry;
 use statewalk_core::plugin::InputError;
@@ -57,6 +58,11 @@ fn read_lines(definition: &Definition, text: &str) -> Reading<Position> {
         {
             count = count.or(Some((number, stated)).filter(|_| is_first && stated != 1));
             rest = &rest[1..];
+            continue;
+        }
+        if let Some((positions, length)) = rows::read(definition, rest) {
+            reading.instances.extend(positions);
+            rest = &rest[length..];
             continue;
         }
         let found = plain_scramble(definition, line).or_else(|| blocks::read(definition, rest));

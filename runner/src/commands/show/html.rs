@@ -58,7 +58,7 @@ pub(crate) fn player(film: &Film) -> String {
 fn key(film: &Film) -> Vec<(u32, &str)> {
     let named =
         film.looks.iter().filter_map(|it| Some((it.fill?, it.meaning.unwrap_or(&it.label))));
-    let mut all: Vec<_> = named.collect();
+    let mut all: Vec<_> = named.filter(|(_, name)| !name.is_empty()).collect();
     all.sort_unstable();
     all.dedup();
     let mut key: Vec<_> =

@@ -75,9 +75,10 @@ pub(crate) fn filmstrip(film: &Film, most: usize) -> String {
     const TITLE: usize = 36;
     let (painter, stills) = (Painter::new(film), film.stills(most));
     let title = film.title_of(stills.len());
-    // Labels need room to be read; plain cells can be small.
+    // Labels need room to be read; plain cells can be small. A wide picture gets up to twice the width.
+    let shorter_side = painter.width.min(painter.height).max(painter.width / 2);
     let pixels_per_cell = match film.longest(Look::shown) {
-        0 => (112 * CELL / painter.width).clamp(3, 24),
+        0 => (112 * CELL / shorter_side).clamp(3, 24),
         _ => 24,
     };
     let [width, height] =

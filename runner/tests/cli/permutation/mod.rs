@@ -1,4 +1,8 @@
+mod algorithms;
+mod competition;
 mod forms;
+mod geometry;
+mod goals;
 mod held;
 mod large;
 mod random;
