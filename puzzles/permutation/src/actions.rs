@@ -7,13 +7,12 @@ use std::{
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use statewalk_core::plugin::KeyError;
+use statewalk_core::{group::Permutation, plugin::KeyError};
 use statewalk_input::quoted;
 
 use crate::{
     algorithm::Step,
     definition::{Definition, Move, Role},
-    permutation::Permutation,
 };
 
 const MAX_ACTIONS: usize = 2048;

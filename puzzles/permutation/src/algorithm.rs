@@ -9,7 +9,7 @@ use crate::names::{Names, PRIMES};
 /// A move of the definition, and how often it is played. A negative count undoes it.
 pub(crate) type Step = (usize, i32);
 
-const MAX_STEPS: usize = 10_000;
+pub(crate) const MAX_STEPS: usize = 10_000;
 const MAX_NESTING: usize = 32;
 
 impl Names {

@@ -1,5 +1,6 @@
 //! Turns an answer, which may have rotations, slices and wide turns, into the moves in use.
 
+use statewalk_core::group::Permutation;
 use statewalk_input::quoted;
 
 use crate::{
@@ -7,7 +8,6 @@ use crate::{
     algorithm::{Step, check_length, repeated},
     definition::{Definition, Move, Role},
     model::Model,
-    permutation::Permutation,
 };
 
 /// The actions that `steps` come to. A rotation costs nothing, and renames the moves after it.

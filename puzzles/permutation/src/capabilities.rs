@@ -1,6 +1,8 @@
-//! What core derives heuristics and symmetry reduction from.
+//! What core derives heuristics, symmetry reduction and stages from.
 
-use statewalk_core::{Backward, Piece, Pieces, Puzzle, Symmetry};
+use std::sync::Arc;
+
+use statewalk_core::{group::MoveGroup, Backward, Group, Piece, Pieces, Puzzle, Symmetry};
 
 use crate::{
     Scrambled, Stickers,
@@ -21,6 +23,16 @@ impl<S: Stickers> Backward<S> for Scrambled<S> {
 
     fn rules_data(&self) -> Option<impl std::hash::Hash> {
         Some(self.model.digest)
+    }
+}
+
+impl<S: Stickers> Group<S> for Scrambled<S> {
+    fn moves(&self) -> &Arc<MoveGroup> {
+        self.model.group()
+    }
+
+    fn colours(&self, state: &S) -> Vec<u16> {
+        self.model.definition.layout.global_colours(state.as_ref())
     }
 }
 

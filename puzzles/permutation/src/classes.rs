@@ -4,13 +4,13 @@
 //! too. Each image has one byte-wide lane of a vector for its sum. Taking an image only reorders the
 //! lanes, so a function that ignores their order is the same for the whole class.
 
-use statewalk_core::{
+use statewalk_core::{group::Permutation, 
     Rng,
     rand::{RngExt, SeedableRng},
     simd::vectorized,
 };
 
-use crate::{permutation::Permutation, stickers::Layout};
+use crate::{ stickers::Layout};
 
 #[derive(Clone, Copy)]
 #[repr(align(32))]

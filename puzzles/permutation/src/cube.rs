@@ -1,7 +1,8 @@
 //! Where the stickers of the shipped cubes lie on their pieces.
 
+use statewalk_core::group::Permutation;
+
 use crate::{
-    permutation::Permutation,
     stickers::{Layout, Occupant, Set},
 };
 

@@ -17,10 +17,8 @@
 
 // Each module imports only from those above it.
 mod names;
-mod permutation;
 
 mod algorithm;
-mod group;
 mod stickers;
 
 mod cube;
@@ -48,6 +46,7 @@ mod rules;
 
 mod capabilities;
 mod notation;
+mod scrambles;
 
 mod spec;
 

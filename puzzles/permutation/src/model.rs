@@ -1,13 +1,14 @@
 //! All that the positions of one puzzle share.
 
-use statewalk_core::{Solvability, plugin::KeyError, simd::Shuffle};
+use std::sync::{Arc, OnceLock};
+
+use statewalk_core::{group::MoveGroup, group::Permutation, Solvability, plugin::KeyError, simd::Shuffle};
 
 use crate::{
     actions::{Actions, Metric},
     classes::Classes,
     definition::Definition,
     orientations,
-    permutation::Permutation,
     position::Position,
     reach::Reach,
     stickers::{Layout, Occupant, Set},
@@ -27,6 +28,8 @@ pub struct Model {
     /// Whether `classes` hold for positions that cannot be solved, too.
     pub(crate) is_symmetric_everywhere: bool,
     reach: Reach,
+    symmetries: Vec<Permutation>,
+    group: OnceLock<Arc<MoveGroup>>,
     /// Tables are cached under it.
     pub(crate) digest: u128,
     /// For each action, if the puzzle [is small](Self::is_small).
@@ -73,7 +76,9 @@ impl Model {
 
         let mut model = Self {
             digest: digest(layout, slots_in_play, [&actions.effects, &goals, &group]),
-            classes: Classes::new(layout, slots_in_play, group, merges_inverses),
+            classes: Classes::new(layout, slots_in_play, group.clone(), merges_inverses),
+            symmetries: group,
+            group: OnceLock::new(),
             shuffles: Vec::new(),
             swaps: actions.effects.iter().map(swaps).collect(),
             pieces: Vec::new(),
@@ -95,6 +100,20 @@ impl Model {
     pub(crate) fn is_small(&self) -> bool {
         let layout = &self.definition.layout;
         layout.len() <= Self::SMALL_STICKERS && layout.solved.len() <= Self::SMALL_SLOTS
+    }
+
+    /// Whether the actions are few enough for core to keep them again, as a [group](Self::group).
+    pub(crate) fn has_group(&self) -> bool {
+        self.actions.effects.len() * self.definition.layout.len() <= 1 << 21
+    }
+
+    pub(crate) fn group(&self) -> &Arc<MoveGroup> {
+        self.group.get_or_init(|| {
+            let layout = &self.definition.layout;
+            let goal = layout.global_colours(&layout.spread(&layout.solved));
+            let group = MoveGroup::new(self.actions.effects.clone(), goal);
+            Arc::new(group.expect("powers come in pairs").with_symmetries(self.symmetries.clone()))
+        })
     }
 
     pub(crate) fn sets_in_play(&self) -> impl Iterator<Item = &Set> {

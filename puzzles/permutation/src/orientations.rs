@@ -4,9 +4,10 @@
 //! therefore recoloured until the moves can take it to the definition's solved position. That leaves
 //! a single goal, unless the moves themselves can turn the whole puzzle round.
 
+use statewalk_core::group::Permutation;
+
 use crate::{
     definition::{Definition, Role},
-    permutation::Permutation,
     stickers::Layout,
 };
 

@@ -2,9 +2,12 @@
 
 use std::sync::OnceLock;
 
-use statewalk_core::Solvability;
+use statewalk_core::{
+    Solvability,
+    group::{MoveGroup, Permutation},
+};
 
-use crate::{actions::Actions, group::Group, permutation::Permutation, stickers::Layout};
+use crate::{actions::Actions, stickers::Layout};
 
 /// Three tests of a position, of which each is dearer and sharper than the one before.
 pub(crate) struct Reach {
@@ -15,8 +18,8 @@ pub(crate) struct Reach {
     /// The slots of those sets, gathered by the orbits in which their pieces move.
     slot_orbits: Vec<Vec<usize>>,
     /// The groups are found when they are first needed, unless they are too large.
-    invariants: OnceLock<Option<Group>>,
-    group: OnceLock<Option<Group>>,
+    invariants: OnceLock<Option<MoveGroup>>,
+    group: OnceLock<Option<MoveGroup>>,
 }
 
 impl Reach {
@@ -37,7 +40,7 @@ impl Reach {
         }
     }
 
-    /// Exact where all stickers differ and the group is not too large. Otherwise it may be unknown.
+    /// It is exact unless the group is too large, or identical pieces leave too many ways to try.
     pub(crate) fn of(&self, layout: &Layout, actions: &Actions, position: &[u8]) -> Solvability {
         let (colours, solved) = (layout.spread(position), layout.spread(&layout.solved));
         if self.by_orbit(&colours) != self.by_orbit(&solved) {
@@ -49,18 +52,21 @@ impl Reach {
         for &sticker in &self.distinct {
             element.0[sticker] = homes[layout.set_number(sticker)][usize::from(colours[sticker])];
         }
-        let is_member = |group: &OnceLock<_>, view: &dyn Fn(&Permutation) -> Permutation| {
-            let seen = view(&element);
-            let find = || Group::new(seen.0.len(), actions.generator_effects().map(view));
-            group.get_or_init(find).as_ref().map(|group: &Group| group.contains(&seen))
-        };
-        if is_member(&self.invariants, &|it| self.parities_and_twists(layout, it)) == Some(false) {
+        let dials = self.parities_and_twists(layout, &element).0;
+        let invariants = self.invariants.get_or_init(|| {
+            let effects = actions.generator_effects().map(|it| self.parities_and_twists(layout, it));
+            group_of(effects, Permutation::identity(dials.len()).0)
+        });
+        if invariants.as_ref().and_then(|group| group.can_solve(&dials)) == Some(false) {
             return Solvability::Unsolvable;
         }
-        match is_member(&self.group, &|it| self.on_distinct_stickers(it)) {
+        let group = self.group.get_or_init(|| {
+            group_of(actions.generator_effects().cloned(), layout.global_colours(&solved))
+        });
+        match group.as_ref().and_then(|group| group.can_solve(&layout.global_colours(&colours))) {
+            Some(true) => Solvability::Solvable,
             Some(false) => Solvability::Unsolvable,
-            Some(true) if self.distinct.len() == layout.len() => Solvability::Solvable,
-            _ => Solvability::Unknown,
+            None => Solvability::Unknown,
         }
     }
 
@@ -68,13 +74,6 @@ impl Reach {
         let mut pairs: Vec<_> = self.orbits.iter().copied().zip(colours.iter().copied()).collect();
         pairs.sort_unstable();
         pairs
-    }
-
-    fn on_distinct_stickers(&self, effect: &Permutation) -> Permutation {
-        let place = |&sticker: &usize| {
-            self.distinct.partition_point(|&it| it < effect[sticker].into()) as u16
-        };
-        Permutation(self.distinct.iter().map(place).collect())
     }
 
     /// The parity of `effect` and the sum of its twists in each orbit. Each of these numbers turns
@@ -94,6 +93,17 @@ impl Reach {
         }
         Permutation(dials)
     }
+}
+
+/// The group of `generators`, unless they alone would take much memory.
+fn group_of(generators: impl Iterator<Item = Permutation>, goal: Vec<u16>) -> Option<MoveGroup> {
+    const MOST_STICKERS: usize = 1 << 19;
+    let mut moves = Vec::new();
+    for generator in generators {
+        (moves.len() * goal.len() < MOST_STICKERS).then_some(())?;
+        moves.extend([generator.inverse(), generator]);
+    }
+    Some(MoveGroup::new(moves, goal).expect("each move has its inverse"))
 }
 
 /// For each of `count` places, the first that moves can take to it. `place_of` tells a sticker's.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use statewalk_core::{Backward, Packing, Pieces, Puzzle, Solvability, State, Symmetry};
+use statewalk_core::{Backward, Group, Packing, Pieces, Puzzle, Solvability, State, Symmetry};
 
 use crate::{
     actions::Metric, definition::Definition, goal::Goal, model::Model, position::Position,
@@ -196,6 +196,10 @@ impl<S: Stickers> Puzzle for Scrambled<S> {
     fn symmetry(&self) -> Option<&impl Symmetry<S>> {
         let holds = self.solvability == Solvability::Solvable || self.model.is_symmetric_everywhere;
         (holds && self.model.classes.is_some()).then_some(self)
+    }
+
+    fn group(&self) -> Option<&impl Group<S>> {
+        self.model.has_group().then_some(self)
     }
 
     fn reference_state(&self) -> Option<S> {

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use statewalk_core::{
-    Rng,
+    Rng, Solvability,
     plugin::{AnyPuzzle, Details, Files, InputError, KeyError, PuzzleSpec},
     rand::RngExt,
 };
@@ -20,6 +20,7 @@ use crate::{
     input,
     model::Model,
     position::Position,
+    scrambles::{self, MOST_PIECES},
 };
 
 /// A puzzle whose moves permute and turn pieces, such as Rubik's cube, from a definition file.
@@ -39,9 +40,9 @@ pub struct PermutationSpec {
     metric: Metric,
     /// The moves that solutions may use, such as `["U", "R", "F2"]`. Without any, they use the definition's turns.
     moves: Vec<String>,
-    /// The moves in a scramble from `generate`.
+    /// The moves in a scramble from `generate`. Without it, every position is equally likely.
     #[schemars(range(min = 1, max = 10_000))]
-    length: usize,
+    length: Option<usize>,
     /// That of the whole puzzle, whatever the goal.
     #[serde(skip)]
     model: OnceLock<Arc<Model>>,
@@ -58,7 +59,7 @@ impl Default for PermutationSpec {
             goal: SOLVED.to_owned(),
             metric: Metric::default(),
             moves: Vec::new(),
-            length: 10,
+            length: None,
             model: OnceLock::new(),
             partial_goal: None,
         }
@@ -121,23 +122,15 @@ impl PermutationSpec {
             let rule = "this definition is solved in one orientation only";
             return Some(format!("the scramble has rotations, and {rule}"));
         }
-        (!self.moves.is_empty()).then(|| "`puzzle.moves` leaves some moves out".into())
-    }
-
-    /// Random actions, of which none merges with the one before it or cancels it.
-    fn scrambled(&self, length: usize, rng: &mut Rng) -> Position {
-        let Model { definition, actions, .. } = &**self.model();
-        let mut steps: Vec<(usize, i32)> = Vec::new();
-        for _ in 0..length {
-            let is_fresh = |&(number, count): &(usize, i32)| match (steps.last(), self.metric) {
-                (Some(last), Metric::HalfTurn) => last.0 != number,
-                (Some(&last), Metric::QuarterTurn) => last.0 != number || last == (number, count),
-                (None, _) => true,
-            };
-            let fresh: Vec<_> = actions.steps.iter().copied().filter(is_fresh).collect();
-            steps.extend(fresh.get(rng.random_range(0..fresh.len().max(1))));
+        let pieces = self.model().slots_in_play;
+        if pieces > MOST_PIECES && self.model().start(position).1 != Solvability::Unsolvable {
+            return Some(format!(
+                "this puzzle has {pieces} pieces. Beyond about {MOST_PIECES}, the table of short words \
+                 that solves any position takes long to build and much memory, so only a position near \
+                 the goal is solved soon"
+            ));
         }
-        Position::after(definition, steps)
+        (!self.moves.is_empty()).then(|| "`puzzle.moves` leaves some moves out".into())
     }
 }
 
@@ -214,7 +207,10 @@ impl PuzzleSpec for PermutationSpec {
     }
 
     fn generate(&self, rng: &mut Rng) -> Option<Position> {
-        Some(self.scrambled(self.length, rng))
+        Some(match self.length {
+            Some(length) => scrambles::of_length(self.model(), self.metric, length, rng),
+            None => scrambles::uniform(self.model(), self.metric, rng),
+        })
     }
 
     fn solved(&self) -> Option<Position> {
@@ -225,6 +221,6 @@ impl PuzzleSpec for PermutationSpec {
     }
 
     fn sample(&self, rng: &mut Rng) -> Option<Position> {
-        Some(self.scrambled(rng.random_range(1..=3), rng))
+        Some(scrambles::of_length(self.model(), self.metric, rng.random_range(1..=3), rng))
     }
 }

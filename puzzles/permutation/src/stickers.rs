@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use statewalk_input::{counted, quoted};
 
-use crate::permutation::Permutation;
+use statewalk_core::group::Permutation;
 
 /// The colour of a piece that an abstraction has forgotten.
 pub(crate) const FORGOTTEN: u8 = u8::MAX;
@@ -242,6 +242,13 @@ impl Layout {
         for (colour, &(slot, turns)) in further.iter_mut().zip(&self.further) {
             *colour = self.sets[self.slots[slot].0].turned(position[slot], turns);
         }
+    }
+
+    /// The `colours` of all stickers, each named after its [home](Self::homes). So no two sets share one.
+    pub(crate) fn global_colours(&self, colours: &[u8]) -> Vec<u16> {
+        let homes = self.homes();
+        let global = |sticker| homes[self.set_number(sticker)][usize::from(colours[sticker])];
+        (0..self.len()).map(global).collect()
     }
 
     /// For each set and colour, a sticker that has it when the puzzle is solved.

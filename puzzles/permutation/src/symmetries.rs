@@ -6,10 +6,11 @@
 
 use std::collections::HashMap;
 
+use statewalk_core::group::Permutation;
+
 use crate::{
     actions::Actions,
     definition::{Definition, Role},
-    permutation::Permutation,
     stickers::Layout,
 };
 

@@ -13,8 +13,13 @@ fn passes_and_improvements_account_for_the_expansions() {
                 ["anytime-beam", "ara-star", "bts", "ida-star"].contains(&engine.kind);
             let in_passes: u64 = outcome.iterations.iter().map(|it| it.expanded).sum();
             let moments = outcome.improvements.iter().map(|it| it.expanded.unwrap());
+            // `auto` has the passes of those of its phases that have any.
+            let is_accounted = match engine.kind {
+                "auto" => in_passes <= outcome.expanded,
+                _ => in_passes == if is_iterative { outcome.expanded } else { 0 },
+            };
             assert!(
-                in_passes == if is_iterative { outcome.expanded } else { 0 }
+                is_accounted
                     && moments.chain([outcome.expanded]).is_sorted()
                     && outcome.reopened.is_none_or(|it| it <= outcome.expanded),
                 "{engine:?} {outcome:?} {case:?}"

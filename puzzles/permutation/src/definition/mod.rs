@@ -4,14 +4,13 @@ pub(crate) mod goal_file;
 pub(crate) mod kpuzzle;
 pub(crate) mod tws;
 
-use statewalk_core::plugin::InputError;
+use statewalk_core::{group::Permutation, plugin::InputError};
 use statewalk_input::quoted;
 
 use crate::{
     algorithm::Step,
     mask::Mask,
     names::Names,
-    permutation::Permutation,
     stickers::{Layout, Set},
 };
 
