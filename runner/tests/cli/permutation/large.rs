@@ -36,4 +36,5 @@ fn a_huge_puzzle_leaves_room_to_search_under_a_small_memory_limit() {
     let limits = "--memory-limit 64MiB --node-limit 1000";
     let record = &folder.run(&format!("{SOLVE} --json {limits}"), &position("2 3 1")).records()[0];
     assert_eq!(record["stopped_by"], "nodes", "{record}");
+    assert!(record["hint"].as_str().unwrap().contains("has 8160 pieces"), "{record}");
 }

@@ -1,5 +1,6 @@
 mod algorithms;
 mod competition;
+mod deep;
 mod forms;
 mod geometry;
 mod goals;

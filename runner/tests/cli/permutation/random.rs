@@ -81,6 +81,24 @@ impl Definition {
         distances
     }
 
+    /// The position after an answer such as `F G2 H'`.
+    fn after(&self, position: &Position, answer: &str) -> Position {
+        let mut position = position.clone();
+        for name in answer.split_whitespace() {
+            let played = &self.moves["FGHK".find(&name[..1]).unwrap()];
+            let count = name[1..].trim_end_matches('\'').parse().unwrap_or(1);
+            for _ in 0..count {
+                let mut next = self.play(&position, played);
+                // The position before a move is the last before it comes round again.
+                while name.ends_with('\'') && self.play(&next, played) != position {
+                    next = self.play(&next, played);
+                }
+                position = next;
+            }
+        }
+        position
+    }
+
     fn block(&self, head: &str, position: &Position, shows_wild: bool) -> String {
         let pieces: Vec<_> = position.iter().map(|it| it.0.to_string()).collect();
         let turn = |&(piece, turn): &(usize, usize)| {
@@ -148,6 +166,18 @@ fn costs_and_layers_agree_and_the_laws_hold() {
                 unsolvable += usize::from(cost.is_none());
             }
             symmetric += usize::from(ran.err.contains("symmetries"));
+        }
+        for engine in ["short-words", "subgroup-chain"] {
+            let ran = run("solve", &format!("in --json --node-limit 20000 --set engine.kind={engine}"));
+            assert_eq!(ran.records().len(), positions.len(), "{text} {ran:?}");
+            for (record, position) in ran.records().iter().zip(&positions) {
+                let end = record["answer"].as_str().map(|answer| definition.after(position, answer));
+                let is_right = match distances.contains_key(position) {
+                    true => end.as_ref() == Some(&definition.solved),
+                    false => record["status"] == "unsolvable",
+                };
+                assert!(is_right, "{text} {position:?} {record}");
+            }
         }
         run("check", "in --node-limit 300").ok();
     }
