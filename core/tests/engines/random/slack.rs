@@ -81,7 +81,8 @@ fn questions(list: usize, slack: f64) -> Questions {
 fn the_solutions_within_a_slack_are_those_of_brute_force() {
     let (mut cases, mut dearer, mut trivial, mut uniform) = (0, 0, 0, 0);
     // Few puzzles have uniform moves, so all of those take part.
-    let is_chosen = |case: &Case| case.seed % 4 == 0 || case.puzzle.reference_state.is_some();
+    let is_chosen =
+        |case: &Case| case.seed.is_multiple_of(4) || case.puzzle.reference_state.is_some();
     for (case, round) in Case::all().filter(is_chosen).zip(0..) {
         let puzzle = &case.puzzle;
         let dearest = puzzle.arcs.iter().flatten().map(|arc| arc.2).max().unwrap_or(0);
@@ -137,7 +138,7 @@ impl Puzzle for Digits {
     }
 
     fn is_goal(&self, number: &u64) -> bool {
-        number % 30_011 == 0
+        number.is_multiple_of(30_011)
     }
 
     fn actions(&self, _: &u64) -> impl Iterator<Item = u64> {

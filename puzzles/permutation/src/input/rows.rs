@@ -22,13 +22,16 @@ pub(super) fn read(
         return None;
     }
     let odd_row = rows.iter().find(|row| signed_moves(row.1) != SIGNED_MOVES_IN_A_ROW);
+    let is_short = |row: &Line| signed_moves(row.1) <= SIGNED_MOVES_IN_A_ROW / 2;
     let is_listed = |&(_, row): &Line| {
         Entry::of(&definition.names, row).is_ok_and(|it| !row.starts_with(it.content))
     };
     let scrambles = |size| rows.chunks(size).map(|rows| scramble(definition, rows)).collect();
     let (line, fault) = match odd_row {
         None if rows.len().is_multiple_of(ROWS) => return Some((scrambles(ROWS), rows.len())),
-        _ if rows.iter().all(is_listed) => return Some((scrambles(1), rows.len())),
+        _ if rows.iter().all(is_short) || rows.iter().all(is_listed) => {
+            return Some((scrambles(1), rows.len()));
+        }
         None => (rows[0].0, format!("here are {}", counted(rows.len(), "row"))),
         Some(&(line, row)) => (line, format!("this row has {}", signed_moves(row))),
     };
