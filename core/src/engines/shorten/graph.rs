@@ -188,11 +188,11 @@ impl<'a> Neighbourhood<'a> {
 
     /// The nodes of a cheapest path to a goal, by Dijkstra's algorithm, if it beats the ceiling.
     pub(super) fn cheapest_path(&self) -> Result<Option<Vec<u32>>, Stop> {
+        let Some(most) = self.monitor.ceiling().checked_sub(1) else { return Ok(None) };
         let mut lease = self.monitor.lease();
         let mut costs = lease.filled(INFINITE, self.len())?;
         let mut parents = lease.filled(NONE, self.len())?;
         let mut open = OpenList::new(self.monitor);
-        let most = self.monitor.ceiling().saturating_sub(1);
         costs[0] = 0;
         open.push(0, 0, 0)?;
         let mut taken = 0_u64;

@@ -111,6 +111,13 @@ fn a_position_with_identical_pieces_is_unsolvable_without_a_search() {
 }
 
 #[test]
+fn a_twisted_corner_cannot_be_oriented() {
+    let position = "Scramble s\nCORNERS\n1 2 3 4 5 6 7 8\n1 0 0 0 0 0 0 0\nEnd";
+    let ran = run("solve cube --set puzzle.goal=oll --json --node-limit 1", position);
+    assert_eq!(ran.records()[0]["status"], "unsolvable");
+}
+
+#[test]
 fn generated_cubes_have_each_piece_in_each_place_equally_often() {
     const CUBES: usize = 480;
     let scrambles = run(&format!("generate cube --count {CUBES}"), "").ok();
