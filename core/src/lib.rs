@@ -89,8 +89,8 @@ pub use explore::StateGraph;
 pub use problem::Problem;
 pub use rand;
 pub use rules::{
-    Action, Backward, Cost, Dominance, FirstSolution, GaveUp, Group, Guarantee, Heuristic, INFINITE,
-    MoveFilter, MoveList, Objective, Packing, Piece, Pieces, Properties, Pruning, Puzzle,
+    Action, Backward, Cost, Dominance, FirstSolution, GaveUp, Group, Guarantee, Heuristic,
+    INFINITE, MoveFilter, MoveList, Objective, Packing, Piece, Pieces, Properties, Pruning, Puzzle,
     Resources, Scratch, Solvability, State, Symmetry, Zero, estimate_of_value,
 };
 pub use short_form::solve;

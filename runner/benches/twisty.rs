@@ -41,7 +41,10 @@ fn main() {
             let keys = ["engine.kind=subgroup-chain", "engine.grow=false", &tables];
             let mut arguments = Vec::from_iter(keys.into_iter().flat_map(|key| ["--set", key]));
             arguments.extend(["--time-limit", time]);
-            describe(&format!("{name} in {time}"), &bench.solve(&definition(name), count, &arguments));
+            describe(
+                &format!("{name} in {time}"),
+                &bench.solve(&definition(name), count, &arguments),
+            );
         }
         if is_wanted("auto") {
             for (count, time) in [(100, "0.1s"), (30, "1s"), (1, "1s"), (1, "10s")] {
@@ -53,7 +56,8 @@ fn main() {
             && let Some(python) = path_from("KOCIEMBA_PYTHON", "kociemba")
         {
             let scrambles = bench.positions(&definition("3x3x3"), ROWS[0].1);
-            let run = Run::of(Command::new(python).arg(baseline("cube_kociemba.py")).arg(scrambles));
+            let run =
+                Run::of(Command::new(python).arg(baseline("cube_kociemba.py")).arg(scrambles));
             println!("kociemba, moves and seconds for each: {}", run.output.trim());
         }
     }
@@ -92,7 +96,8 @@ impl Bench {
 
     /// On one thread, with an empty cache.
     fn solve(&self, definition: &Path, count: usize, arguments: &[&str]) -> Run {
-        let (mut solve, cache) = (defined("solve", definition), tempfile::tempdir_in(&self.scratch));
+        let (mut solve, cache) =
+            (defined("solve", definition), tempfile::tempdir_in(&self.scratch));
         solve.arg(self.positions(definition, count)).args(arguments);
         solve.args(["--json", "--threads", "1", "--memory-limit", "2GiB"]);
         Run::of_any_status(solve.env("STATEWALK_CACHE", cache.as_ref().expect("a folder").path()))
@@ -104,12 +109,17 @@ impl Bench {
         definitions.sort();
         definitions.retain(|path| {
             let text = fs::read_to_string(path).expect("a definition");
-            let pieces = |line: &str| line.strip_prefix("Set ")?.split(' ').nth(1)?.parse::<usize>().ok();
+            let pieces =
+                |line: &str| line.strip_prefix("Set ")?.split(' ').nth(1)?.parse::<usize>().ok();
             text.lines().filter_map(pieces).sum::<usize>() <= 256 && !text.contains("Illegal")
         });
         let mut in_time = 0;
         for definition in &definitions {
-            let run = self.solve(definition, 1, &["--set", "limits.soft_time=0s", "--set", "limits.time=20s"]);
+            let run = self.solve(
+                definition,
+                1,
+                &["--set", "limits.soft_time=0s", "--set", "limits.time=20s"],
+            );
             let cost = &run.records()[0]["cost"];
             println!("{}: {cost} moves after {:.2} s", definition.display(), run.seconds);
             in_time += usize::from(!cost.is_null() && run.seconds <= 5.0);
@@ -124,7 +134,11 @@ fn generated(folder: &Path) -> Vec<PathBuf> {
     for (rows, columns) in [(4, 4), (9, 9), (15, 17)] {
         let along = (0..rows).map(|row| (0..columns).map(|it| row * columns + it).collect());
         let across = (0..columns).map(|it| (0..rows).map(|row| row * columns + it).collect());
-        all.push((format!("torus-{rows}x{columns}"), rows * columns, along.chain(across).collect()));
+        all.push((
+            format!("torus-{rows}x{columns}"),
+            rows * columns,
+            along.chain(across).collect(),
+        ));
     }
     for (length, apart) in [(10, 3), (50, 11), (128, 20)] {
         let mut second = Vec::from_iter(length..2 * length - 2);
@@ -133,7 +147,9 @@ fn generated(folder: &Path) -> Vec<PathBuf> {
         all.push((format!("rings-{length}"), 2 * length - 2, vec![(0..length).collect(), second]));
     }
     let rng = &mut Rng::seed_from_u64(2026);
-    for (pieces, count, length) in [(20, 5, 5), (100, 10, 24), (150, 2, 120), (255, 30, 25), (255, 4, 150)] {
+    for (pieces, count, length) in
+        [(20, 5, 5), (100, 10, 24), (150, 2, 120), (255, 30, 25), (255, 4, 150)]
+    {
         let cycles = (0..count).map(|_| index::sample(rng, pieces, length).into_vec()).collect();
         all.push((format!("cycles-{pieces}-{count}"), pieces, cycles));
     }

@@ -23,7 +23,8 @@ impl Survey<'_> {
                      moves, those of the start, and {stickers} stickers"
                 )
             };
-            let fits = own == actions && own.len() == group.moves.len() && colours.len() == group.size();
+            let fits =
+                own == actions && own.len() == group.moves.len() && colours.len() == group.size();
             self.require(report, place, fits, &finding)?;
 
             for (action, effect) in own.iter().zip(&group.moves) {
@@ -40,7 +41,10 @@ impl Survey<'_> {
                     group.can_solve(&colours) != Some(false),
                     "it is a goal, but no moves give it the colours of the group's goal",
                 ),
-                false => (colours != group.goal, "it has the colours of the group's goal, but is no goal"),
+                false => (
+                    colours != group.goal,
+                    "it has the colours of the group's goal, but is no goal",
+                ),
             };
             self.require(report, place, is_sound, &|| finding.to_owned())?;
         }

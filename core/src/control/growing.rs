@@ -73,7 +73,9 @@ impl<'a, T: Send + 'static, E: Send + 'static> Growing<'a, T, E> {
             self.built = None;
             match self.build(price.is_some())? {
                 Ok(built)
-                    if self.sizes.is_pooled() && self.sizes.was_asked() && !(self.may_pool)(&built) =>
+                    if self.sizes.is_pooled()
+                        && self.sizes.was_asked()
+                        && !(self.may_pool)(&built) =>
                 {
                     self.sizes = Sizes::new(self.setup.growth, false);
                 }
@@ -115,7 +117,11 @@ impl<'a, T: Send + 'static, E: Send + 'static> Growing<'a, T, E> {
     }
 
     /// Builds on another thread, and waits for as long as the limits allow.
-    fn build_apart(&self, build: &Arc<Build>, solver: crate::Solver) -> (BuildResult<T, E>, Duration) {
+    fn build_apart(
+        &self,
+        build: &Arc<Build>,
+        solver: crate::Solver,
+    ) -> (BuildResult<T, E>, Duration) {
         let tables = self.setup.shared_tables.expect("only then is a build apart").clone();
         let (own, builder) = (build.clone(), self.builder.clone());
         let place = (self.setup.origin, self.setup.scope);

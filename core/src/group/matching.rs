@@ -76,7 +76,13 @@ impl Target {
         self.find_from(chain, 0, colours, steps)
     }
 
-    fn find_from(&self, chain: &StabiliserChain, at: usize, colours: &[u16], steps: usize) -> Match {
+    fn find_from(
+        &self,
+        chain: &StabiliserChain,
+        at: usize,
+        colours: &[u16],
+        steps: usize,
+    ) -> Match {
         let (choices, dead_ends) = Default::default();
         let mut search = Backtrack { chain, target: self, steps, choices, dead_ends };
         match search.descend(at, colours) {
@@ -104,7 +110,8 @@ impl Target {
                 }
                 allowance.spend(steps * chain.size())?;
                 let colours = level.undoings[entry].restored(&self.colours);
-                if let Match::Found(mut choices) = self.find_from(chain, number + 1, &colours, steps)
+                if let Match::Found(mut choices) =
+                    self.find_from(chain, number + 1, &colours, steps)
                 {
                     choices.insert(0, (number, entry));
                     let generator = chain.product(&choices);

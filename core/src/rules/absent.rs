@@ -1,8 +1,8 @@
 //! The type behind a capability that a puzzle lacks.
 
 use super::{
-    Backward, Dominance, FirstSolution, GaveUp, Group, MoveList, Objective, Piece, Pieces, Resources,
-    Symmetry,
+    Backward, Dominance, FirstSolution, GaveUp, Group, MoveList, Objective, Piece, Pieces,
+    Resources, Symmetry,
 };
 
 pub(crate) enum Absent {}

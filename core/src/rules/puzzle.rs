@@ -1,8 +1,8 @@
 //! The rules of a puzzle.
 
 use super::{
-    Action, Backward, Cost, Dominance, FirstSolution, Group, Objective, Packing, Pieces, Resources, State,
-    Symmetry, absent::Absent, charge, packing::Unpacked,
+    Action, Backward, Cost, Dominance, FirstSolution, Group, Objective, Packing, Pieces, Resources,
+    State, Symmetry, absent::Absent, charge, packing::Unpacked,
 };
 
 /// What a puzzle knows about its start before any search.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use statewalk_core::{group::MoveGroup, Backward, Group, Piece, Pieces, Puzzle, Symmetry};
+use statewalk_core::{Backward, Group, Piece, Pieces, Puzzle, Symmetry, group::MoveGroup};
 
 use crate::{
     Scrambled, Stickers,

@@ -4,13 +4,14 @@
 //! too. Each image has one byte-wide lane of a vector for its sum. Taking an image only reorders the
 //! lanes, so a function that ignores their order is the same for the whole class.
 
-use statewalk_core::{group::Permutation, 
+use statewalk_core::{
     Rng,
+    group::Permutation,
     rand::{RngExt, SeedableRng},
     simd::vectorized,
 };
 
-use crate::{ stickers::Layout};
+use crate::stickers::Layout;
 
 #[derive(Clone, Copy)]
 #[repr(align(32))]

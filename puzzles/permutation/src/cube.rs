@@ -2,9 +2,7 @@
 
 use statewalk_core::group::Permutation;
 
-use crate::{
-    stickers::{Layout, Occupant, Set},
-};
+use crate::stickers::{Layout, Occupant, Set};
 
 /// The faces, in the order in which their stickers are listed.
 pub(crate) const FACES: &str = "URFDLB";

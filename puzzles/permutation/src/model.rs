@@ -2,7 +2,9 @@
 
 use std::sync::{Arc, OnceLock};
 
-use statewalk_core::{group::MoveGroup, group::Permutation, Solvability, plugin::KeyError, simd::Shuffle};
+use statewalk_core::{
+    Solvability, group::MoveGroup, group::Permutation, plugin::KeyError, simd::Shuffle,
+};
 
 use crate::{
     actions::{Actions, Metric},

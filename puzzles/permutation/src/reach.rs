@@ -54,7 +54,8 @@ impl Reach {
         }
         let dials = self.parities_and_twists(layout, &element).0;
         let invariants = self.invariants.get_or_init(|| {
-            let effects = actions.generator_effects().map(|it| self.parities_and_twists(layout, it));
+            let effects =
+                actions.generator_effects().map(|it| self.parities_and_twists(layout, it));
             group_of(effects, Permutation::identity(dials.len()).0)
         });
         if invariants.as_ref().and_then(|group| group.can_solve(&dials)) == Some(false) {

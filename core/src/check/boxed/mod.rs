@@ -9,7 +9,8 @@ pub(super) use self::capabilities::BoxedBackward;
 use self::capabilities::CapabilitiesOf;
 pub(crate) use self::heuristic::{BoxedHeuristic, HeuristicOf};
 use crate::{
-    Cost, Dominance, Group, Monitor, Packing, Pieces, Puzzle, Resources, Solvability, Stop, Symmetry,
+    Cost, Dominance, Group, Monitor, Packing, Pieces, Puzzle, Resources, Solvability, Stop,
+    Symmetry,
     derived::database::{self, Pattern},
     engines::{Ending, ask_first_solution},
     rules::{

@@ -129,7 +129,11 @@ impl Improvers {
 
         // A run that expands nothing still counts, so that the turn passes on.
         let work = (monitor.expanded() - expanded).max(improver.effort as u64 / 8);
-        let work = if improver.method == Method::ShortWords { work * Self::NODES_IN_AN_ATTEMPT } else { work };
+        let work = if improver.method == Method::ShortWords {
+            work * Self::NODES_IN_AN_ATTEMPT
+        } else {
+            work
+        };
         let is_better = monitor.best_cost() != best_cost;
         improver.spent += work;
         improver.runs += 1;

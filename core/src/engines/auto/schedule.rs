@@ -208,7 +208,9 @@ impl Schedule<'_> {
         let monitor = self.monitor;
         let Limits { time, soft_time, nodes, .. } = monitor.solver().limits;
         let limit = time.into_iter().chain(soft_time).min();
-        let Some(limit) = limit.filter(|_| monitor.is_provisional() && nodes.is_none()) else { return Pace::Quick };
+        let Some(limit) = limit.filter(|_| monitor.is_provisional() && nodes.is_none()) else {
+            return Pace::Quick;
+        };
         let aside = self.progress().seconds_aside;
         // The first nodes say little of the speed.
         let own = (monitor.seconds() - aside) * (1.0 + upcoming as f64 / work.max(1 << 10) as f64);
@@ -224,7 +226,8 @@ impl Schedule<'_> {
         let improvers = match &mut progress.improvers {
             Some(improvers) => improvers,
             unchosen => {
-                let has_ranking = !self.profile.has_uniform_moves && self.portfolio.estimate_at_start(Role::Ranking)? > 0;
+                let has_ranking = !self.profile.has_uniform_moves
+                    && self.portfolio.estimate_at_start(Role::Ranking)? > 0;
                 unchosen.insert(Improvers::new(has_ranking, self.profile))
             }
         };

@@ -9,7 +9,9 @@ use std::{
 use super::{GroupSearch, stages::Stage, words::WordTable};
 use crate::{
     Lease, MemoryPool, Monitor, Stop,
-    control::{Builder, Fill, Growing, Growth, Scope, Setup, SetupError, TableKey, TableStore, lock},
+    control::{
+        Builder, Fill, Growing, Growth, Scope, Setup, SetupError, TableKey, TableStore, lock,
+    },
     group::{Allowance, MoveGroup},
     rules::stable_hash,
 };
@@ -70,7 +72,8 @@ impl GroupSearch<'_> {
         work: &mut dyn FnMut(&mut Growing<T, Infallible>) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
         let (kept, solver) = (Kept::of(self.group), self.monitor.solver());
-        let (own_tables, own_growth) = (OwnTables { kept, memory: &solver.memory }, Growth::default());
+        let (own_tables, own_growth) =
+            (OwnTables { kept, memory: &solver.memory }, Growth::default());
         let own_setup = || Setup::new(solver, &own_tables).with_growth(&own_growth);
         let setup = self.setup.copied().unwrap_or_else(own_setup);
 

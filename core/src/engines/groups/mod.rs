@@ -63,7 +63,11 @@ impl GroupSearch<'_> {
             let (actions, colours) = (outlined::actions(puzzle, &start), rules.colours(&start));
             let actions = actions.as_slice();
             if actions.len() != group.moves.len() || colours.len() != group.size() {
-                return Err(fail(search, kind, "its group has other moves or stickers than it has"));
+                return Err(fail(
+                    search,
+                    kind,
+                    "its group has other moves or stickers than it has",
+                ));
             }
             let report = |word: &[u16]| {
                 let (mut state, mut solution) = (start.clone(), Vec::new());

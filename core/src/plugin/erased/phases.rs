@@ -4,10 +4,7 @@
 
 use std::{any::Any, sync::Mutex};
 
-use super::{
-    AnyHeuristicSpec, Defaults, PhaseSpec, SolveError,
-    portfolio::Configured,
-};
+use super::{AnyHeuristicSpec, Defaults, PhaseSpec, SolveError, portfolio::Configured};
 use crate::{
     Cost, Monitor, PhaseEnd, Stop,
     control::{self, Budget, Interlude},

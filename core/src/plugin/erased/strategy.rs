@@ -142,10 +142,11 @@ impl<'a> Strategy<'a> {
                 let run = self.compiled.search::<P>(engine, heuristic);
                 let run =
                     run.expect("an engine that was registered too late is refused at start-up");
-                search
-                    .with_setup(&setup)
-                    .with_interlude(interlude)
-                    .run_engine(heuristic, typed(bound), &|search| run(engine, heuristic, search))
+                search.with_setup(&setup).with_interlude(interlude).run_engine(
+                    heuristic,
+                    typed(bound),
+                    &|search| run(engine, heuristic, search),
+                )
             })
         });
         take_error(error)?;

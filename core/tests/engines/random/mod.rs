@@ -14,8 +14,8 @@ mod lies;
 mod phases;
 mod puzzle;
 mod shorten;
-mod stickers;
 mod slack;
+mod stickers;
 mod tokens;
 
 use statewalk_core::{

@@ -3,8 +3,8 @@
 use std::{collections::BTreeSet, sync::OnceLock};
 
 use statewalk_core::{
-    Backward, Cost, Dominance, FirstSolution, Group, Guarantee, Heuristic, Objective, Packing, Pieces,
-    Properties, Puzzle, Resources, Solvability, Symmetry,
+    Backward, Cost, Dominance, FirstSolution, Group, Guarantee, Heuristic, Objective, Packing,
+    Pieces, Properties, Puzzle, Resources, Solvability, Symmetry,
 };
 
 use super::{stickers::Stickers, tokens::Tokens};

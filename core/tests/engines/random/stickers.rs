@@ -34,11 +34,15 @@ impl Stickers {
         const MOST_STATES: usize = 72;
         let size = rng.random_range(3..=7);
         let shuffle = |count: usize, rng: &mut Rng| {
-            let (mut places, mut effect) = (Permutation::identity(size).0, Permutation::identity(size));
+            let (mut places, mut effect) =
+                (Permutation::identity(size).0, Permutation::identity(size));
             places.shuffle(rng);
             let mut sources = places[..count].to_vec();
             sources.shuffle(rng);
-            places.iter().zip(sources).for_each(|(&place, source)| effect.0[usize::from(place)] = source);
+            places
+                .iter()
+                .zip(sources)
+                .for_each(|(&place, source)| effect.0[usize::from(place)] = source);
             effect
         };
         // A mirror is a symmetry once each move has its image.
@@ -49,7 +53,9 @@ impl Stickers {
             let effect = shuffle(rng.random_range(2..=size), rng);
             let powers = [1, -1, 2, -2].map(|it| effect.power(it)).into_iter();
             for power in powers.take(if has_powers { 4 } else { 2 }) {
-                for image in [power.within(&mirror), power].into_iter().skip(usize::from(!has_mirror)) {
+                for image in
+                    [power.within(&mirror), power].into_iter().skip(usize::from(!has_mirror))
+                {
                     moves.extend(Some(image).filter(|it| !moves.contains(it)));
                 }
             }
@@ -110,7 +116,8 @@ fn the_group_and_its_engines_decide_each_position_as_brute_force_does() {
             let outcome = answer.unwrap();
             assert_eq!(outcome.cost.is_some(), is_solvable, "{engine:?} {case:?}");
             assert_eq!(outcome.status == Status::Unsolvable, !is_solvable, "{engine:?} {case:?}");
-            shortened += usize::from(engine.kind == "subgroup-chain" && outcome.improvements.len() > 1);
+            shortened +=
+                usize::from(engine.kind == "subgroup-chain" && outcome.improvements.len() > 1);
         }
         unsolvable += usize::from(!is_solvable);
     }

@@ -10,7 +10,8 @@ use crate::support::{Folder, run};
 const STAGES: &str = "--set engine.kind=subgroup-chain --set engine.grow=false";
 
 fn answers(records: &[Value]) -> Vec<String> {
-    let line = |record: &Value| record["answer"].as_str().unwrap_or_else(|| panic!("{record}")).into();
+    let line =
+        |record: &Value| record["answer"].as_str().unwrap_or_else(|| panic!("{record}")).into();
     records.iter().map(line).collect()
 }
 
@@ -24,10 +25,14 @@ fn a_random_cube_is_solved_in_few_moves_with_the_moves_in_use() {
     for (keys, faces, most) in cases {
         let scrambles = run(&format!("generate cube --count 3 {keys}"), "").ok();
         let limits = "--set engine.table_mib=12 --node-limit 400000";
-        let records = run(&format!("solve cube --json {keys} {STAGES} {limits}"), &scrambles).records();
+        let records =
+            run(&format!("solve cube --json {keys} {STAGES} {limits}"), &scrambles).records();
         assert_eq!(records.len(), 3);
         for (scramble, answer) in scrambles.lines().zip(answers(&records)) {
-            assert!(Cube::after(&format!("{scramble} {answer}")).is_solved(3), "{scramble}: {answer}");
+            assert!(
+                Cube::after(&format!("{scramble} {answer}")).is_solved(3),
+                "{scramble}: {answer}"
+            );
             assert!(answer.split(' ').count() <= most, "{keys}: {answer}");
             assert!(answer.split(' ').all(|it| faces.contains(&it[..1])), "{keys}: {answer}");
             assert!(!keys.contains("quarter") || !answer.contains('2'), "{answer}");
@@ -53,7 +58,8 @@ fn stages_shorten_a_solution_with_identical_pieces_and_where_no_move_can_be_drop
         let keys = format!("permutation --set puzzle.definition={name}");
         let scramble = run(&format!("generate {keys} --set puzzle.length=150"), "").ok();
         let cost = |engine: &str| {
-            let record = run(&format!("solve {keys} --json {engine}"), &scramble).records().remove(0);
+            let record =
+                run(&format!("solve {keys} --json {engine}"), &scramble).records().remove(0);
             if name == "fto" {
                 let (shape, answer) = (Shape::named(name), record["answer"].as_str().unwrap());
                 assert!(shape.is_solved(&shape.after(&format!("{scramble} {answer}"))), "{answer}");
@@ -85,7 +91,8 @@ fn an_answer_depends_on_neither_the_scramble_nor_the_cache_nor_the_threads() {
 #[test]
 fn a_partial_goal_is_reached_from_a_random_cube() {
     let scramble = run("generate cube", "").ok();
-    let keys = format!("--set puzzle.goal=f2l {STAGES} --set engine.table_mib=2 --node-limit 100000");
+    let keys =
+        format!("--set puzzle.goal=f2l {STAGES} --set engine.table_mib=2 --node-limit 100000");
     let answer = run(&format!("solve cube {keys}"), &scramble).ok();
     let cube = Cube::after(&format!("{scramble} {answer}"));
     for piece in ["DF", "DR", "DB", "DL", "FR", "FL", "BR", "BL", "DFR", "DLF", "DBL", "DRB"] {
@@ -97,7 +104,8 @@ fn a_partial_goal_is_reached_from_a_random_cube() {
 #[test]
 fn a_position_with_identical_pieces_is_unsolvable_without_a_search() {
     // Each move flips two of the twelve identical coins, so one cannot be flipped alone.
-    let numbers = |each: fn(usize) -> usize| Vec::from_iter((0..12).map(|it| each(it).to_string())).join(" ");
+    let numbers =
+        |each: fn(usize) -> usize| Vec::from_iter((0..12).map(|it| each(it).to_string())).join(" ");
     let (alike, first) = (numbers(|_| 1), numbers(|it| usize::from(it == 0)));
     let definition = format!(
         "Set COINS 12 2\nSolved\nCOINS\n{alike}\nEnd\nMove R\nCOINS\n{}\nEnd\nMove F\nCOINS\n{}\n{}\nEnd\n",
@@ -106,7 +114,9 @@ fn a_position_with_identical_pieces_is_unsolvable_without_a_search() {
         numbers(|it| usize::from(it < 2)),
     );
     let solve = "solve permutation --set puzzle.definition=d --json --node-limit 1";
-    let ran = Folder::new().with("d", definition).run(solve, &format!("Scramble s\nCOINS\n{alike}\n{first}\nEnd\n"));
+    let ran = Folder::new()
+        .with("d", definition)
+        .run(solve, &format!("Scramble s\nCOINS\n{alike}\n{first}\nEnd\n"));
     assert_eq!(ran.records()[0]["status"], "unsolvable");
 }
 
@@ -123,10 +133,13 @@ fn generated_cubes_have_each_piece_in_each_place_equally_often() {
     let scrambles = run(&format!("generate cube --count {CUBES}"), "").ok();
     for slot in ["UF", "DBL"] {
         let mut counts = HashMap::<_, usize>::new();
-        scrambles.lines().for_each(|it| *counts.entry(Cube::after(it).faces_at(slot)).or_default() += 1);
+        scrambles
+            .lines()
+            .for_each(|it| *counts.entry(Cube::after(it).faces_at(slot)).or_default() += 1);
         // With 23 degrees of freedom, chance exceeds 60 once in 25,000 times.
         let expected = CUBES as f64 / 24.0;
-        let chi_square: f64 = counts.values().map(|&it| (it as f64 - expected).powi(2) / expected).sum();
+        let chi_square: f64 =
+            counts.values().map(|&it| (it as f64 - expected).powi(2) / expected).sum();
         assert!(counts.len() == 24 && chi_square < 60.0, "{counts:?}");
     }
     assert!(scrambles.lines().all(|it| it.split(' ').count() < 32), "{scrambles}");

@@ -168,10 +168,12 @@ fn costs_and_layers_agree_and_the_laws_hold() {
             symmetric += usize::from(ran.err.contains("symmetries"));
         }
         for engine in ["short-words", "subgroup-chain"] {
-            let ran = run("solve", &format!("in --json --node-limit 20000 --set engine.kind={engine}"));
+            let ran =
+                run("solve", &format!("in --json --node-limit 20000 --set engine.kind={engine}"));
             assert_eq!(ran.records().len(), positions.len(), "{text} {ran:?}");
             for (record, position) in ran.records().iter().zip(&positions) {
-                let end = record["answer"].as_str().map(|answer| definition.after(position, answer));
+                let end =
+                    record["answer"].as_str().map(|answer| definition.after(position, answer));
                 let is_right = match distances.contains_key(position) {
                     true => end.as_ref() == Some(&definition.solved),
                     false => record["status"] == "unsolvable",

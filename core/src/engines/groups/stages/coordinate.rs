@@ -43,7 +43,11 @@ struct Tracked {
 
 impl Coordinate {
     /// It leaves out features that would make the items too many to number.
-    pub(super) fn new(features: Vec<Feature>, moves: &MoveSet, work: &mut Metered) -> Result<Self, Stop> {
+    pub(super) fn new(
+        features: Vec<Feature>,
+        moves: &MoveSet,
+        work: &mut Metered,
+    ) -> Result<Self, Stop> {
         let size = moves.list[0].effect.0.len();
         let (mut tracked, mut successors) = (Vec::new(), vec![Vec::new(); moves.list.len()]);
         let mut count = 0;
@@ -58,7 +62,9 @@ impl Coordinate {
             let mut items = vec![0; size * stride.max(1)];
             (count..).zip(&places).for_each(|(item, &pair)| items[index(pair)] = item as Item);
             for (row, destinations) in successors.iter_mut().zip(&moves.destinations) {
-                row.extend(places.iter().map(|pair| items[index(pair.map(|it| destinations.of(it)))]));
+                row.extend(
+                    places.iter().map(|pair| items[index(pair.map(|it| destinations.of(it)))]),
+                );
             }
             count += places.len();
             work.keep(2 * items.len() + 12 * places.len() * (moves.list.len() + LANES))?;
@@ -81,7 +87,8 @@ impl Coordinate {
     /// Appends the items of the position in which each sticker is at its entry of `places`.
     pub(super) fn push_items(&self, places: &Permutation, items: &mut Vec<Item>) {
         for Tracked { members, stride, items: numbers } in &self.tracked {
-            let index = |&[a, b]: &[u16; 2]| usize::from(places.of(a)) * stride + usize::from(places.of(b));
+            let index =
+                |&[a, b]: &[u16; 2]| usize::from(places.of(a)) * stride + usize::from(places.of(b));
             items.extend(members.iter().map(|member| numbers[index(member)]));
         }
     }
@@ -93,7 +100,11 @@ impl Coordinate {
     }
 
     #[inline(always)]
-    pub(super) fn after<'a>(&'a self, items: &'a [Item], number: usize) -> impl Iterator<Item = Item> {
+    pub(super) fn after<'a>(
+        &'a self,
+        items: &'a [Item],
+        number: usize,
+    ) -> impl Iterator<Item = Item> {
         let row = &self.successors[number];
         items.iter().map(|&item| row[usize::from(item)])
     }
@@ -105,7 +116,8 @@ impl Coordinate {
     /// Writes the hash after each move, without playing any.
     #[inline(always)]
     pub(super) fn hash_successors(&self, items: &[Item], hashes: &mut [u64]) {
-        for (hashes, keys) in hashes.as_chunks_mut::<LANES>().0.iter_mut().zip(&self.successor_keys) {
+        for (hashes, keys) in hashes.as_chunks_mut::<LANES>().0.iter_mut().zip(&self.successor_keys)
+        {
             let mut sums = [0; LANES];
             for &item in items {
                 sums.iter_mut().zip(&keys[usize::from(item)]).for_each(|(sum, key)| *sum ^= key);
@@ -116,7 +128,11 @@ impl Coordinate {
 }
 
 /// The pairs that `generators` can take `first` to, unless they are more than `most`.
-pub(super) fn orbit_of_pair(first: [u16; 2], generators: &[Permutation], most: usize) -> Option<Feature> {
+pub(super) fn orbit_of_pair(
+    first: [u16; 2],
+    generators: &[Permutation],
+    most: usize,
+) -> Option<Feature> {
     let mut seen = std::collections::HashSet::<_, ahash::RandomState>::from_iter([first]);
     let (mut orbit, mut next) = (vec![first], 0);
     while let Some(&pair) = orbit.get(next) {
@@ -142,7 +158,8 @@ pub(super) fn single_features(group: &[Permutation], subgroup: &[Permutation]) -
         if !std::mem::replace(&mut has_rest[usize::from(wholes.label(part[0]))], true) {
             continue;
         }
-        let follows = |known: &Feature| part.iter().any(|&it| are_one_piece(known[0][0], it, group));
+        let follows =
+            |known: &Feature| part.iter().any(|&it| are_one_piece(known[0][0], it, group));
         if !features.iter().filter(|known| known.len() == part.len()).any(follows) {
             features.push(part.iter().map(|&point| [point; 2]).collect());
         }

@@ -77,11 +77,20 @@ impl CosetSearch {
             return Ok(1);
         }
         self.nodes.push(Node { forbidden, parent: 0, last: 0, left });
-        vectorized(#[inline(always)] || self.expand_all(stage, perimeter, prefix, meter))
+        vectorized(
+            #[inline(always)]
+            || self.expand_all(stage, perimeter, prefix, meter),
+        )
     }
 
     #[inline(always)]
-    fn expand_all(&mut self, stage: &Stage, perimeter: &Perimeter, prefix: &[u8], meter: &mut Meter) -> Result<u64, Stop> {
+    fn expand_all(
+        &mut self,
+        stage: &Stage,
+        perimeter: &Perimeter,
+        prefix: &[u8],
+        meter: &mut Meter,
+    ) -> Result<u64, Stop> {
         let (Stage { moves, coordinate, .. }, lookup) = (stage, perimeter.lookup());
         let (mut hashes, mut next, mut lookups) = ([0; MOST_MOVES], 0, 0);
         // A sequence that passes through the goal would do better to end there.
@@ -91,13 +100,21 @@ impl CosetSearch {
             while next < self.nodes.len() && self.candidates.len() < Self::BATCH {
                 meter.expand()?;
                 let Node { forbidden, left, .. } = self.nodes[next];
-                coordinate.hash_successors(&self.items[next * coordinate.width..][..coordinate.width], &mut hashes);
+                coordinate.hash_successors(
+                    &self.items[next * coordinate.width..][..coordinate.width],
+                    &mut hashes,
+                );
                 for number in moves_in(moves.affordable(left) & !forbidden) {
                     let (hash, left) = (hashes[number], left - moves.costs[number]);
                     if left <= perimeter.radius {
                         lookup.prefetch(hash);
                     }
-                    self.candidates.push(Candidate { hash, parent: next as u32, last: number as u8, left });
+                    self.candidates.push(Candidate {
+                        hash,
+                        parent: next as u32,
+                        last: number as u8,
+                        left,
+                    });
                 }
                 next += 1;
             }
@@ -123,7 +140,8 @@ impl CosetSearch {
     #[inline(always)]
     fn add_node(&mut self, stage: &Stage, candidate: Candidate) -> Result<(), Stop> {
         let (Candidate { parent, last, left, .. }, width) = (candidate, stage.coordinate.width);
-        let forbidden = stage.moves.forbidden_after(self.nodes[parent as usize].forbidden, last.into());
+        let forbidden =
+            stage.moves.forbidden_after(self.nodes[parent as usize].forbidden, last.into());
         self.lease.push(&mut self.nodes, Node { forbidden, parent, last, left })?;
         self.lease.reserve(&mut self.items, width)?;
         let start = self.items.len();

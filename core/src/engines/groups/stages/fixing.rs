@@ -22,7 +22,12 @@ const LONGEST_MOVE: u64 = 200;
 
 /// The moves of each stage, from the group of `letters` on, where a stage may have a logarithm of so
 /// many cosets. There are none if the group is too large.
-pub(super) fn stages(group: &MoveGroup, letters: Vec<Move>, ln_cosets: f64, work: &mut Metered) -> Result<Option<Vec<Vec<Move>>>, Stop> {
+pub(super) fn stages(
+    group: &MoveGroup,
+    letters: Vec<Move>,
+    ln_cosets: f64,
+    work: &mut Metered,
+) -> Result<Option<Vec<Vec<Move>>>, Stop> {
     let effects = Vec::from_iter(letters.iter().map(|it| it.effect.clone()));
     if Subgroup::passing(&effects, &group.goal, work)?.chain.levels.len() > MOST_LEVELS {
         return Ok(None);
@@ -32,11 +37,14 @@ pub(super) fn stages(group: &MoveGroup, letters: Vec<Move>, ln_cosets: f64, work
     let sizes = Vec::from_iter(table.chain.levels.iter().map(|it| ln(it.points.len() as f64)));
     let ln_order = |level: usize| sizes[level..].iter().sum::<f64>();
     // From here on, all that is left to do is to swap identical pieces.
-    let end = (0..=sizes.len()).find(|&it| ln_order(it) < hidden[it] + TOLERANCE).unwrap_or(sizes.len());
+    let end =
+        (0..=sizes.len()).find(|&it| ln_order(it) < hidden[it] + TOLERANCE).unwrap_or(sizes.len());
 
     let (mut stages, mut first) = (Vec::new(), 0);
     while first < end {
-        let Some(moves) = moves_from(group, &table, first, ln_order(first), work)? else { return Ok(None) };
+        let Some(moves) = moves_from(group, &table, first, ln_order(first), work)? else {
+            return Ok(None);
+        };
         stages.push(moves);
         let fits = |&level: &usize| ln_order(first) - ln_order(level) <= ln_cosets;
         first = (first + 1..=end).take_while(fits).last().unwrap_or(first + 1);
@@ -45,7 +53,13 @@ pub(super) fn stages(group: &MoveGroup, letters: Vec<Move>, ln_cosets: f64, work
 }
 
 /// Short words that generate the subgroup of level `first`, which has this order.
-fn moves_from(group: &MoveGroup, table: &WordTable, first: usize, ln_order: f64, work: &mut Metered) -> Result<Option<Vec<Move>>, Stop> {
+fn moves_from(
+    group: &MoveGroup,
+    table: &WordTable,
+    first: usize,
+    ln_order: f64,
+    work: &mut Metered,
+) -> Result<Option<Vec<Move>>, Stop> {
     let mut candidates = Vec::new();
     for (number, level) in table.chain.levels.iter().enumerate().skip(first) {
         for choice in (1..level.points.len()).map(|entry| (number, entry)) {

@@ -36,7 +36,17 @@ impl Forecast {
     /// A hopeful guess from the sizes of the subgroups alone.
     pub(super) fn guess(ln_index: f64, branching: f64) -> Self {
         let (growth, within) = (0.9 * branching, vec![0.0]);
-        Self { cosets: ln_index, hidden: 0.0, branching, growth, views: ln(2.0), idle: 1.0, within, unit: 1.0, is_tried: false }
+        Self {
+            cosets: ln_index,
+            hidden: 0.0,
+            branching,
+            growth,
+            views: ln(2.0),
+            idle: 1.0,
+            within,
+            unit: 1.0,
+            is_tried: false,
+        }
     }
 
     pub(super) fn measure(stage: &Stage, work: &mut Metered) -> Result<Self, Stop> {
@@ -79,7 +89,8 @@ impl Forecast {
         let unbounded = self.within[counted] + (usize::from(radius) - counted) as f64 * self.growth;
         // Growth slows down as the cosets run out.
         let share = exp(unbounded - self.cosets);
-        let share = if counted == usize::from(radius) || share < 1e-3 { share } else { 1.0 - exp(-share) };
+        let share =
+            if counted == usize::from(radius) || share < 1e-3 { share } else { 1.0 - exp(-share) };
         exp(self.cosets) * share.min(1.0)
     }
 
@@ -113,4 +124,3 @@ impl Forecast {
         self.unit * ((distance + by_sequences) / 2.0 + (self.hidden - self.views) / self.branching)
     }
 }
-pub(super) fn dbg(name: &str, usual: f64) -> f64 { static M: std::sync::LazyLock<Vec<(String, f64)>> = std::sync::LazyLock::new(|| std::env::vars().filter_map(|(k, v)| Some((k, v.parse().ok()?))).filter(|it| it.0.len() == 1).collect()); M.iter().find(|it| it.0 == name).map_or(usual, |it| it.1) } //DBG

@@ -38,11 +38,16 @@ type Axis = Vec<usize>;
 impl Lattice {
     /// Samples subgroups until it finds no new ones, or so much work is done. There is no lattice if
     /// the moves have too many powers.
-    pub(super) fn explore(group: &MoveGroup, amount: u64, work: &mut Metered) -> Result<Option<Self>, Stop> {
+    pub(super) fn explore(
+        group: &MoveGroup,
+        amount: u64,
+        work: &mut Metered,
+    ) -> Result<Option<Self>, Stop> {
         const QUIET_WALKS: usize = 300;
         let Some((list, axes)) = powers(group) else { return Ok(None) };
         let number_of = |effect: &Permutation| list.iter().position(|it| it.effect == *effect);
-        let images_under = |frame| list.iter().map(|it| number_of(&it.effect.within(frame))).collect();
+        let images_under =
+            |frame| list.iter().map(|it| number_of(&it.effect.within(frame))).collect();
         let images = group.symmetries.iter().filter_map(|it| images_under(&it.stickers)).collect();
         let mut lattice = Self { moves: MoveSet::new(list), images, nodes: Vec::new() };
 
@@ -59,14 +64,18 @@ impl Lattice {
                     break;
                 }
                 work.spend(4 * lattice.images.len() * lattice.moves.list.len())?;
-                let powers = axes.iter().zip(&strides).flat_map(|(axis, &it)| axis.iter().skip(it - 1).step_by(it));
+                let powers = axes
+                    .iter()
+                    .zip(&strides)
+                    .flat_map(|(axis, &it)| axis.iter().skip(it - 1).step_by(it));
                 if tried.insert(lattice.class_of(mask_of(powers.copied()))[0]) {
                     quiet_walks = 0;
                     lattice.add(group, kept, &mut known, work)?;
                 }
                 let weaker = |(number, axis): (usize, &Axis)| {
                     let rest = (axis.len() + 1) / strides[number];
-                    let factors = (2..=rest).filter(move |&it| rest % it == 0 && (2..it).all(|by| it % by != 0));
+                    let factors = (2..=rest)
+                        .filter(move |&it| rest % it == 0 && (2..it).all(|by| it % by != 0));
                     factors.map(move |factor| (number, factor))
                 };
                 let steps = Vec::from_iter(axes.iter().enumerate().flat_map(weaker));
@@ -78,7 +87,13 @@ impl Lattice {
         Ok(Some(lattice))
     }
 
-    fn add(&mut self, group: &MoveGroup, generators: Mask, known: &mut HashSet<Mask>, work: &mut Metered) -> Result<(), Stop> {
+    fn add(
+        &mut self,
+        group: &MoveGroup,
+        generators: Mask,
+        known: &mut HashSet<Mask>,
+        work: &mut Metered,
+    ) -> Result<(), Stop> {
         let list = &self.moves.list;
         let effects = Vec::from_iter(moves_in(generators).map(|it| list[it].effect.clone()));
         let subgroup = Subgroup::passing(&effects, &group.goal, work)?;
@@ -122,12 +137,15 @@ fn powers(group: &MoveGroup) -> Option<(Vec<Move>, Vec<Axis>)> {
     let mut numbers = HashMap::new();
     for generator in group.generators.iter().map(|&it| &group.moves[usize::from(it)]) {
         let effects = std::iter::successors(Some(generator.clone()), |it| Some(it.then(generator)));
-        let effects = Vec::from_iter(effects.take_while(|it| !it.is_identity()).take(MOST_MOVES + 1));
+        let effects =
+            Vec::from_iter(effects.take_while(|it| !it.is_identity()).take(MOST_MOVES + 1));
         if effects.len() > MOST_MOVES {
             return None;
         }
         let order = effects.len() + 1;
-        let steps = Vec::from_iter((1..).zip(&effects).filter_map(|(by, it)| Some((by, group.number_of(it)?))));
+        let steps = Vec::from_iter(
+            (1..).zip(&effects).filter_map(|(by, it)| Some((by, group.number_of(it)?))),
+        );
         let (mut words, mut reached) = (vec![Vec::new(); order], vec![0]);
         for next in 0..order {
             let exponent = reached[next];

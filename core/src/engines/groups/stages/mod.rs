@@ -45,7 +45,11 @@ const PRICE: u64 = 2;
 /// The stages, each with its table. There are none if no chain fits the size.
 type Chain = Vec<(Arc<Stage>, Perimeter)>;
 
-pub(in crate::engines) fn solve(search: &GroupSearch, bytes: usize, grow: bool) -> Result<(), Stop> {
+pub(in crate::engines) fn solve(
+    search: &GroupSearch,
+    bytes: usize,
+    grow: bool,
+) -> Result<(), Stop> {
     let monitor = search.monitor;
     if monitor.best_cost().is_none() {
         monitor.phase("short-words", None, || words::solve(search, 1))?.into_result()?;
@@ -97,20 +101,30 @@ fn chain_of(group: &MoveGroup, setup: &Setup, bytes: usize) -> Result<Chain, Set
     let mut chain = Vec::new();
     for (number, planned) in plan.stages.iter().enumerate() {
         let target = plan.stages.get(number + 1).map_or(&[][..], |next| &next.moves);
-        let words = [&planned.moves, target].map(|it| Vec::from_iter(it.iter().map(|it| &it.actions)));
+        let words =
+            [&planned.moves, target].map(|it| Vec::from_iter(it.iter().map(|it| &it.actions)));
         let (digest, stages) = (stable_hash(&words), &Kept::of(group).stages);
         let known = lock(stages).get(&digest).cloned();
         let stage = match known {
             Some(stage) => stage,
-            None => Arc::new(Stage::new(group, &planned.moves, target, &mut Metered::new(&monitor))?),
+            None => {
+                Arc::new(Stage::new(group, &planned.moves, target, &mut Metered::new(&monitor))?)
+            }
         };
         lock(stages).insert(digest, stage.clone());
 
         let name = format!("cosets {digest:016x}, {} in {} bytes", planned.radius, planned.bytes);
-        let table = setup.tables.versioned_table(&name, 1, planned.bytes, &mut |table, progress| {
-            perimeter::fill(table, &stage, planned.radius, progress, &mut Metered::new(&monitor))
+        let table =
+            setup.tables.versioned_table(&name, 1, planned.bytes, &mut |table, progress| {
+                perimeter::fill(
+                    table,
+                    &stage,
+                    planned.radius,
+                    progress,
+                    &mut Metered::new(&monitor),
+                )
                 .map(drop)
-        })?;
+            })?;
         chain.push((stage, Perimeter::new(table)));
     }
     Ok(chain)

@@ -120,7 +120,9 @@ impl MoveSet {
     /// The share of long sequences that [cannot end](Self::can_end_with) with one of these moves.
     pub(super) fn share_not_ending_with(&self, moves: Mask) -> f64 {
         const STEPS: usize = 1000;
-        let walk = Vec::from_iter(self.random_walk(self.all()).take(STEPS).filter_map(|it| Some(it.0? as u8)));
+        let walk = Vec::from_iter(
+            self.random_walk(self.all()).take(STEPS).filter_map(|it| Some(it.0? as u8)),
+        );
         let count = walk.windows(8).filter(|path| !self.can_end_with(path, moves)).count();
         (count + 1) as f64 / STEPS as f64
     }

@@ -28,7 +28,9 @@ pub(super) fn pair_features(
             if let Some(mut pairs) = orbit_of_pair([orbit[0], partner], subgroup, most) {
                 pairs.sort_unstable();
                 let keeps = |generator: &Permutation| {
-                    pairs.iter().all(|pair| pairs.binary_search(&pair.map(|it| generator.of(it))).is_ok())
+                    pairs
+                        .iter()
+                        .all(|pair| pairs.binary_search(&pair.map(|it| generator.of(it))).is_ok())
                 };
                 candidates.push((pairs.len() / orbit.len(), !rest.iter().all(keeps), pairs));
             }

@@ -91,7 +91,9 @@ impl Lookup<'_> {
             // The lowest bit of this is the top bit of the first entry that does not differ.
             let equal = differences.wrapping_sub(ONES) & !differences & (0x8000 * ONES);
             if equal != 0 {
-                return Ok(((bucket >> (equal.trailing_zeros() - 15)) as u16 & self.distance_mask) as u8);
+                return Ok(
+                    ((bucket >> (equal.trailing_zeros() - 15)) as u16 & self.distance_mask) as u8
+                );
             }
             if bucket >> 112 == 0 {
                 return Err(place);
@@ -130,7 +132,8 @@ pub(super) fn fill(
     work: &mut Metered,
 ) -> Result<(Vec<u64>, bool), Stop> {
     let distance_bits = (radius.min(MOST_RADIUS) + 1).ilog2() as u8 + 1;
-    let (header, buckets) = table.as_chunks_mut().0.split_first_mut().expect("a table has a header");
+    let (header, buckets) =
+        table.as_chunks_mut().0.split_first_mut().expect("a table has a header");
     let room = (8.0 * buckets.len() as f64 * MOST_LOAD) as u64;
     let mut filling = Filling {
         items: stage.coordinate.items(&Permutation::identity(stage.moves.list[0].effect.0.len())),
@@ -147,7 +150,11 @@ pub(super) fn fill(
     let (mut within, mut lease) = (vec![1], work.monitor.lease());
     let mut is_whole = false;
     'layers: for distance in 1..=usize::from(filling.distance_mask.min(MOST_RADIUS.into())) {
-        let growth = if distance > 2 { within[distance - 1] as f64 / within[distance - 2] as f64 } else { 1.0 };
+        let growth = if distance > 2 {
+            within[distance - 1] as f64 / within[distance - 2] as f64
+        } else {
+            1.0
+        };
         let fits = |entries: f64| entries.min(exp(stage.ln_cosets)) <= room as f64;
         is_whole = distance > dearest && within[distance - 1 - dearest] == filling.entries;
         if is_whole || !fits(filling.entries as f64 * growth) {
@@ -156,19 +163,27 @@ pub(super) fn fill(
         // The steps of the last layer would take more room than the table.
         let is_last = !fits(filling.entries as f64 * growth * (1.0 + (growth - 1.0) / 2.0));
         for cost in 1..=distance.min(MOST_COST) {
-            let parents = (distance - cost).checked_sub(1).map_or(0, |it| within[it])..within[distance - cost];
+            let parents = (distance - cost).checked_sub(1).map_or(0, |it| within[it])
+                ..within[distance - cost];
             let moves = stage.moves.costing[cost];
             for batch in parents.clone().step_by(Filling::BATCH).filter(|_| moves != 0) {
                 let batch = batch as u32..parents.end.min(batch + Filling::BATCH as u64) as u32;
                 let most = batch.len() * moves.count_ones() as usize;
-                if filling.entries + most as u64 > room.max(8 * filling.buckets.len() as u64 * 15 / 16) {
+                if filling.entries + most as u64
+                    > room.max(8 * filling.buckets.len() as u64 * 15 / 16)
+                {
                     break 'layers;
                 }
                 lease.reserve(&mut filling.steps, if is_last { 0 } else { most })?;
-                vectorized(#[inline(always)] || filling.expand(batch.clone(), cost, distance as u8, is_last));
+                vectorized(
+                    #[inline(always)]
+                    || filling.expand(batch.clone(), cost, distance as u8, is_last),
+                );
                 work.spend(24 * most + 4 * batch.len() * stage.coordinate.width)?;
                 if batch.start % (1 << 12) < Filling::BATCH as u32 {
-                    progress((filling.entries as f64 / room as f64 * MOST_LOAD / USUAL_LOAD).min(1.0));
+                    progress(
+                        (filling.entries as f64 / room as f64 * MOST_LOAD / USUAL_LOAD).min(1.0),
+                    );
                 }
             }
         }

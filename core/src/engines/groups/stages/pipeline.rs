@@ -53,7 +53,6 @@ struct Queue {
     work: u64,
     /// The greatest cost of a task that is not split.
     reach: u8,
-    dbg: [u64; 3], //DBG
 }
 
 #[derive(PartialEq)]
@@ -88,10 +87,12 @@ impl<'a> Pipeline<'a> {
             // The table spares the search about as many sequences as it has entries.
             let ln_size = ln(Self::TASK_SIZE * perimeter.entries as f64);
             let reach = ln_size / stage.moves.ln_branching(stage.moves.all());
-            let reach = (reach as u8).min(perimeter.radius.saturating_add((reach / 2.0) as u8).max(1));
+            let reach =
+                (reach as u8).min(perimeter.radius.saturating_add((reach / 2.0) as u8).max(1));
             queues.push(Queue { reach, ..Queue::default() });
         }
-        let (cosets, meter, lease) = (CosetSearch::new(monitor.lease()), monitor.meter(), monitor.lease());
+        let (cosets, meter, lease) =
+            (CosetSearch::new(monitor.lease()), monitor.meter(), monitor.lease());
         Self { search, chain, queues, cosets, work: 0, meter, lease }
     }
 
@@ -101,7 +102,8 @@ impl<'a> Pipeline<'a> {
     }
 
     pub(super) fn run(&mut self, most_work: u64) -> Result<End, Stop> {
-        let start = self.chain.first().and_then(|it| it.0.position_with(&self.search.colours, true));
+        let start =
+            self.chain.first().and_then(|it| it.0.position_with(&self.search.colours, true));
         if let Some(places) = start {
             self.add_root(0, Root { places, length: 0, origin: None })?;
         }
@@ -120,7 +122,6 @@ impl<'a> Pipeline<'a> {
             let before = self.work;
             self.meter.expand()?;
             self.run_next(number)?;
-            self.queues[number].dbg[2] += self.work - before; //DBG
             self.queues[number].work += (self.work - before) * self.weight(number);
         }
         Ok(End::OutOfWork)
@@ -129,7 +130,7 @@ impl<'a> Pipeline<'a> {
     /// The stage before the last gets the most work. Each ending more that it finds is a further chance
     /// of a short last stage, in which moves are fewest and so gain least.
     fn weight(&self, number: usize) -> u64 {
-        if number + 2 == self.queues.len() { 1 } else { super::forecast::dbg("W", 2.0) as u64 }
+        if number + 2 == self.queues.len() { 1 } else { 2 }
     }
 
     fn run_next(&mut self, number: usize) -> Result<(), Stop> {
@@ -141,7 +142,8 @@ impl<'a> Pipeline<'a> {
         }
         let Task { root, view, prefix, left } = &task;
         if prefix.is_empty() && *left < u8::MAX {
-            let deeper = Task { root: root.clone(), view: *view, prefix: Path::new(), left: left + 1 };
+            let deeper =
+                Task { root: root.clone(), view: *view, prefix: Path::new(), left: left + 1 };
             self.push(number, total + stage.moves.unit, deeper)?;
         }
         if *left > self.queues[number].reach {
@@ -150,7 +152,8 @@ impl<'a> Pipeline<'a> {
 
         let group = self.search.group;
         let start = stage.views[usize::from(*view)].of(group, &root.places);
-        self.work += self.cosets.run((stage, perimeter), &start, (prefix, *left), &mut self.meter)?;
+        self.work +=
+            self.cosets.run((stage, perimeter), &start, (prefix, *left), &mut self.meter)?;
         self.charge(4 * group.size());
         for path in std::mem::take(&mut self.cosets.paths) {
             let (mut places, mut length) = (start.clone(), root.length);
@@ -173,11 +176,16 @@ impl<'a> Pipeline<'a> {
 
     fn split(&mut self, number: usize, total: u32, task: &Task) -> Result<(), Stop> {
         let moves = &self.chain[number].0.moves;
-        let forbidden = task.prefix.iter().fold(0, |mask, &it| moves.forbidden_after(mask, it.into()));
+        let forbidden =
+            task.prefix.iter().fold(0, |mask, &it| moves.forbidden_after(mask, it.into()));
         for next in moves_in(moves.affordable(task.left) & !forbidden) {
             let (mut prefix, left) = (task.prefix.clone(), task.left - moves.costs[next]);
             prefix.push(next as u8);
-            self.push(number, total, Task { root: task.root.clone(), view: task.view, prefix, left })?;
+            self.push(
+                number,
+                total,
+                Task { root: task.root.clone(), view: task.view, prefix, left },
+            )?;
             self.work += 4;
         }
         Ok(())
@@ -186,7 +194,6 @@ impl<'a> Pipeline<'a> {
     /// Gives an ending of stage `number` to the next stage, if it is truly in that one's subgroup.
     fn hand_on(&mut self, number: usize, mut root: Root) -> Result<(), Stop> {
         let (goal, next) = (&self.search.group.goal, self.chain.get(number + 1));
-        self.queues[number].dbg[0] += 1; //DBG
         let Some((next, _)) = next else {
             if root.places.rearranged(goal) == *goal {
                 self.meter.flush();
@@ -201,13 +208,13 @@ impl<'a> Pipeline<'a> {
             };
             root.places = places;
         }
-        self.queues[number].dbg[1] += 1; //DBG
         self.add_root(number + 1, root)
     }
 
     fn add_root(&mut self, number: usize, root: Root) -> Result<(), Stop> {
         let (root, (stage, perimeter)) = (Rc::new(root), &self.chain[number]);
-        let views = &stage.views[..stage.views.len().min(if number == 0 { 4096 } else { Stage::USUAL_VIEWS })];
+        let views = &stage.views
+            [..stage.views.len().min(if number == 0 { 4096 } else { Stage::USUAL_VIEWS })];
         let hash_of = |places| stage.coordinate.hash(&stage.coordinate.items(&places));
         let hashes = views.iter().map(|view| hash_of(view.of(self.search.group, &root.places)));
         let hashes = Vec::from_iter(hashes.inspect(|&hash| perimeter.lookup().prefetch(hash)));
@@ -241,7 +248,8 @@ impl<'a> Pipeline<'a> {
     fn actions_to(&self, mut root: &Root, stages: usize) -> Vec<u16> {
         let (group, mut actions) = (self.search.group, Vec::new());
         for (stage, _) in self.chain[..stages].iter().rev() {
-            let Origin { root: earlier, view, path } = root.origin.as_ref().expect("a stage led here");
+            let Origin { root: earlier, view, path } =
+                root.origin.as_ref().expect("a stage led here");
             let own = path.iter().flat_map(|&it| &stage.moves.list[usize::from(it)].actions);
             actions = own.copied().chain(actions).collect();
             let view = &stage.views[usize::from(*view)];
@@ -281,4 +289,3 @@ impl Queue {
         self.count = 0;
     }
 }
-impl Drop for Pipeline<'_> { fn drop(&mut self) { if self.search.monitor.solver().explains { for (q, (s, p)) in self.queues.iter().zip(self.chain) { eprintln!("    m={} N={:.1e} hid={:.1} exact={} r={} reach={} views={} width={} ends={:?} front={:?}", s.moves.list.len(), s.ln_cosets.exp(), s.ln_hidden.exp(), s.is_exact, p.radius, q.reach, s.views.len(), s.coordinate.width, q.dbg, q.tasks.keys().next()); } } } } //DBG

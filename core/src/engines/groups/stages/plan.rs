@@ -49,8 +49,10 @@ impl Plan {
         let mut stages = Vec::new();
         for _ in 0..next() {
             let radius = next() as u8;
-            let bytes = [0, 16, 32, 48].map(|shift| u64::from(next()) << shift).iter().sum::<u64>() as usize;
-            let moves = (0..next()).map(|_| Move::new(group, (0..next()).map(|_| next()).collect()));
+            let bytes = [0, 16, 32, 48].map(|shift| u64::from(next()) << shift).iter().sum::<u64>()
+                as usize;
+            let moves =
+                (0..next()).map(|_| Move::new(group, (0..next()).map(|_| next()).collect()));
             stages.push(PlannedStage { moves: moves.collect(), radius, bytes });
         }
         Self { stages }

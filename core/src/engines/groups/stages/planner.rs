@@ -37,7 +37,8 @@ pub(super) fn plan(group: &MoveGroup, bytes: usize, work: &mut Metered) -> Resul
     };
     if !rest.is_empty() {
         let ln_cosets = ln(entries_in(bytes)) + 1.0;
-        let fixing = if bytes < FIXING_BYTES { None } else { fixing::stages(group, rest, ln_cosets, work)? };
+        let fixing =
+            if bytes < FIXING_BYTES { None } else { fixing::stages(group, rest, ln_cosets, work)? };
         let Some(fixing) = fixing else { return Ok(Plan::default()) };
         for (number, moves) in fixing.iter().enumerate() {
             let next = fixing.get(number + 1).map_or(&[][..], Vec::as_slice);
@@ -47,7 +48,12 @@ pub(super) fn plan(group: &MoveGroup, bytes: usize, work: &mut Metered) -> Resul
     Ok(with_sizes(stages, bytes))
 }
 
-fn measure(group: &MoveGroup, moves: &[Move], next: &[Move], work: &mut Metered) -> Result<Forecast, Stop> {
+fn measure(
+    group: &MoveGroup,
+    moves: &[Move],
+    next: &[Move],
+    work: &mut Metered,
+) -> Result<Forecast, Stop> {
     Forecast::measure(&Stage::new(group, moves, next, work)?, work)
 }
 
@@ -71,13 +77,15 @@ fn with_sizes(stages: Stages, bytes: usize) -> Plan {
         };
         let slowest = (0..stages.len()).filter(can_grow).max_by(|a, b| work(a).total_cmp(&work(b)));
         // A table that costs little may as well be large.
-        let is_worthwhile = |&number: &usize| work(&number) > 30.0 || size(number, radii[number] + 1) < bytes / 32;
+        let is_worthwhile =
+            |&number: &usize| work(&number) > 30.0 || size(number, radii[number] + 1) < bytes / 32;
         let Some(slowest) = slowest.filter(is_worthwhile) else { break };
         radii[slowest] += 1;
     }
-    if std::env::var("V").is_ok() { for (s, &r) in stages.iter().zip(&radii) { eprintln!("    plan r={r} entries={:.1e} work={:.0} length={:.1}", s.1.entries(r), s.1.work(r), s.1.length()); } } //DBG
-    let sized = |((moves, forecast), radius): ((_, Forecast), u8)| {
-        PlannedStage { moves, radius, bytes: bytes_for(forecast.entries(radius)).max(1 << 14) }
+    let sized = |((moves, forecast), radius): ((_, Forecast), u8)| PlannedStage {
+        moves,
+        radius,
+        bytes: bytes_for(forecast.entries(radius)).max(1 << 14),
     };
     Plan { stages: stages.into_iter().zip(radii).map(sized).collect() }
 }
@@ -104,15 +112,22 @@ struct Planner<'a> {
 }
 
 impl<'a> Planner<'a> {
-    /// The lookups that one ending may take, whatever the size of the tables.
+    /// The lookups that one ending may take lie between these, by the size of the tables.
+    const FEW_LOOKUPS: f64 = 4e4;
     const MOST_LOOKUPS: f64 = 1e6;
     const LOOKUPS_WORTH_A_TRIAL: f64 = 3000.0;
     /// With fewer endings than this in a stage, solutions come late and are uneven.
     const ENOUGH_ENDINGS: f64 = 300.0;
 
-    fn new(group: &'a MoveGroup, lattice: &'a Lattice, bytes: usize, work: &mut Metered) -> Result<Self, Stop> {
+    fn new(
+        group: &'a MoveGroup,
+        lattice: &'a Lattice,
+        bytes: usize,
+        work: &mut Metered,
+    ) -> Result<Self, Stop> {
         let (nodes, all_entries) = (&lattice.nodes, entries_in(bytes));
-        let stages = (nodes.first().map_or(0.0, |it| it.ln_states) / ln(300.0 * all_entries)).max(1.0);
+        let stages =
+            (nodes.first().map_or(0.0, |it| it.ln_states) / ln(300.0 * all_entries)).max(1.0);
         let mut planner = Self { group, lattice, edges: Vec::new(), entries: all_entries / stages };
         let widest = ln(planner.entries * Self::MOST_LOOKUPS);
         for (from, node) in nodes.iter().enumerate() {
@@ -128,8 +143,14 @@ impl<'a> Planner<'a> {
             let mut edges = Vec::new();
             for (to, mask, ln_index) in ends {
                 work.spend(2000)?;
-                let length = planner.length(from, to, &Forecast::guess(ln_index, node.ln_branching));
-                edges.extend(length.is_finite().then_some(Edge { to, mask, length, measured: None }));
+                let length =
+                    planner.length(from, to, &Forecast::guess(ln_index, node.ln_branching));
+                edges.extend(length.is_finite().then_some(Edge {
+                    to,
+                    mask,
+                    length,
+                    measured: None,
+                }));
             }
             work.keep(edges.capacity() * size_of::<Edge>())?;
             planner.edges.push(edges);
@@ -141,12 +162,12 @@ impl<'a> Planner<'a> {
     /// That is a gain if the next has fewer moves, since each of those does less.
     fn length(&self, from: usize, to: Option<usize>, forecast: &Forecast) -> f64 {
         let mut lookups = forecast.work(forecast.radius_within(self.entries));
-        if lookups > super::forecast::dbg("M", Self::MOST_LOOKUPS).min(super::forecast::dbg("E", 0.25) * self.entries + 20000.0) {
+        if lookups > (self.entries / 4.0).clamp(Self::FEW_LOOKUPS, Self::MOST_LOOKUPS) {
             return f64::INFINITY;
         }
         lookups /= if to.is_none() { LAST_STAGE_DISCOUNT } else { 1.0 };
         let ln_endings = ln(8.0 * self.entries / lookups);
-        let lateness = super::forecast::dbg("L", 0.5) * (ln(Self::ENOUGH_ENDINGS) - ln_endings).max(0.0);
+        let lateness = 0.5 * (ln(Self::ENOUGH_ENDINGS) - ln_endings).max(0.0);
         let gain = to.map_or(0.0, |to| {
             let (from, to) = (&self.lattice.nodes[from], &self.lattice.nodes[to]);
             let difference = 1.0 / to.ln_branching.max(1.0) - 1.0 / from.ln_branching.max(1.0);
@@ -162,7 +183,7 @@ impl<'a> Planner<'a> {
         let nodes = &self.lattice.nodes;
         let mut best = vec![(0.0, None); nodes.len()];
         for (from, node) in nodes.iter().enumerate().rev() {
-            best[from].0 = super::forecast::dbg("F", FIXING_FACTOR) * (node.ln_states / node.ln_branching + 4.0);
+            best[from].0 = FIXING_FACTOR * (node.ln_states / node.ln_branching + 4.0);
             for (number, edge) in self.edges[from].iter().enumerate() {
                 let length = edge.length + edge.to.map_or(0.0, |to| best[to].0);
                 if length < best[from].0 && (trusts_guesses || edge.measured.is_some()) {
@@ -192,8 +213,13 @@ impl<'a> Planner<'a> {
         while work.done - start < 4 * amount {
             work.spend(8 * self.edges.iter().map(Vec::len).sum::<usize>())?;
             let safe_path = self.best_path(false);
-            let is_whole = safe_path.last().is_some_and(|&(node, edge)| self.edges[node][edge].to.is_none());
-            let path = if work.done - start > amount && is_whole { safe_path } else { self.best_path(true) };
+            let is_whole =
+                safe_path.last().is_some_and(|&(node, edge)| self.edges[node][edge].to.is_none());
+            let path = if work.done - start > amount && is_whole {
+                safe_path
+            } else {
+                self.best_path(true)
+            };
             let Some((from, number)) = self.most_doubtful(&path) else { break };
 
             let Edge { to, mask, ref measured, .. } = self.edges[from][number];
@@ -210,7 +236,8 @@ impl<'a> Planner<'a> {
         let (mut stages, mut mask) = (Vec::new(), lattice.nodes.first().map_or(0, |it| it.mask));
         for (from, number) in self.best_path(false) {
             let edge = &self.edges[from][number];
-            stages.push((lattice.moves_of(mask), edge.measured.clone().expect("it trusts no guess")));
+            stages
+                .push((lattice.moves_of(mask), edge.measured.clone().expect("it trusts no guess")));
             mask = lattice.carried(edge.mask, lattice.nodes[from].mask, mask);
         }
         Ok((stages, lattice.moves_of(mask)))

@@ -14,7 +14,8 @@ use crate::{
     Lease, Stop,
     engines::groups::{Metered, Move},
     group::{
-        Allowance, Match, MoveGroup, Partition, Permutation, RandomElements, StabiliserChain, Target,
+        Allowance, Match, MoveGroup, Partition, Permutation, RandomElements, StabiliserChain,
+        Target,
         logarithm::{exp, ln},
         order_by_class,
     },
@@ -73,7 +74,11 @@ pub(super) struct Subgroup {
 }
 
 impl Subgroup {
-    pub(super) fn new(generators: &[Permutation], colours: &[u16], work: &mut Metered) -> Result<Self, Stop> {
+    pub(super) fn new(
+        generators: &[Permutation],
+        colours: &[u16],
+        work: &mut Metered,
+    ) -> Result<Self, Stop> {
         let order = order_by_class(colours, (0..colours.len() as u16).collect());
         let chain = StabiliserChain::new(generators.iter(), order, work)?;
         work.spend(8 * chain.levels.len() * colours.len())?;
@@ -84,7 +89,11 @@ impl Subgroup {
     }
 
     /// For a subgroup that is needed only for a moment.
-    pub(super) fn passing(generators: &[Permutation], colours: &[u16], work: &mut Metered) -> Result<Self, Stop> {
+    pub(super) fn passing(
+        generators: &[Permutation],
+        colours: &[u16],
+        work: &mut Metered,
+    ) -> Result<Self, Stop> {
         Ok(work.leasing(|work| Self::new(generators, colours, work))?.0)
     }
 }
@@ -94,17 +103,29 @@ impl Stage {
     pub(super) const USUAL_VIEWS: usize = 48;
     const MOST_RELABELLINGS: usize = 24;
 
-    pub(super) fn new(group: &MoveGroup, moves: &[Move], next: &[Move], work: &mut Metered) -> Result<Self, Stop> {
+    pub(super) fn new(
+        group: &MoveGroup,
+        moves: &[Move],
+        next: &[Move],
+        work: &mut Metered,
+    ) -> Result<Self, Stop> {
         let effects = |moves: &[Move]| Vec::from_iter(moves.iter().map(|it| it.effect.clone()));
         let (generators, next) = (effects(moves), effects(next));
         work.spend(4 * moves.len().pow(2) * group.size())?;
         let moves = MoveSet::new(moves.to_vec());
         let ((subgroup, ends, coordinate, ln_shared, is_exact), memory) = work.leasing(|work| {
             let subgroup = Subgroup::new(&generators, &group.goal, work)?;
-            let (end_generators, ends) = with_free_swaps(group, (&generators, &subgroup.swaps), &next, work)?;
+            let (end_generators, ends) =
+                with_free_swaps(group, (&generators, &subgroup.swaps), &next, work)?;
             let (coordinate, ln_shared, is_exact) =
                 coordinate_of(&moves, (&end_generators, ends.chain.ln_order()), work)?;
-            Ok((subgroup, ends, coordinate, ln_shared, is_exact && end_generators.len() == next.len()))
+            Ok((
+                subgroup,
+                ends,
+                coordinate,
+                ln_shared,
+                is_exact && end_generators.len() == next.len(),
+            ))
         })?;
         let identity = Permutation::identity(group.size());
         let mut stage = Self {
@@ -112,7 +133,9 @@ impl Stage {
             ln_cosets: subgroup.chain.ln_order() - ends.chain.ln_order() - ln_shared,
             ln_hidden: ln_shared,
             is_exact,
-            idle_moves: mask_of((0..generators.len()).filter(|&it| ends.chain.contains(&generators[it]))),
+            idle_moves: mask_of(
+                (0..generators.len()).filter(|&it| ends.chain.contains(&generators[it])),
+            ),
             views: Vec::new(),
             moves,
             coordinate,
@@ -126,7 +149,11 @@ impl Stage {
     /// A position of the stage's subgroup that has these colours, unless none is quickly found.
     pub(super) fn position_with(&self, colours: &[u16], is_thorough: bool) -> Option<Permutation> {
         let Subgroup { chain, target, .. } = &self.subgroup;
-        let found = if is_thorough { target.find_thoroughly(chain, colours) } else { target.find(chain, colours) };
+        let found = if is_thorough {
+            target.find_thoroughly(chain, colours)
+        } else {
+            target.find(chain, colours)
+        };
         let Match::Found(choices) = found else { return None };
         Some(chain.product(&choices))
     }
@@ -136,14 +163,20 @@ impl Stage {
         4 * self.subgroup.chain.levels.len() * self.subgroup.chain.size()
     }
 
-    fn find_views(&self, group: &MoveGroup, next: &[Permutation], work: &mut Metered) -> Result<Vec<View>, Stop> {
+    fn find_views(
+        &self,
+        group: &MoveGroup,
+        next: &[Permutation],
+        work: &mut Metered,
+    ) -> Result<Vec<View>, Stop> {
         let (chain, moves) = (&self.subgroup.chain, &self.moves.list);
         // A symmetry must keep the subgroup, and is worth nothing if it keeps the next one too.
         let (mut symmetries, mut seen) = (Vec::new(), HashSet::new());
         for (number, symmetry) in group.symmetries.iter().enumerate() {
             work.spend(8 * (next.len() + 1) * group.size())?;
             let undoing = symmetry.stickers.inverse();
-            let image = next.iter().map(|it| stable_hash(&it.within(&undoing))).fold(0, u64::wrapping_add);
+            let image =
+                next.iter().map(|it| stable_hash(&it.within(&undoing))).fold(0, u64::wrapping_add);
             let keeps = |it: &Move| {
                 let image = it.effect.within(&symmetry.stickers);
                 moves.iter().any(|it| it.effect == image) || chain.contains(&image)
@@ -213,7 +246,9 @@ fn with_free_swaps(
         for orbit in Partition::orbits(group.size(), next).sets() {
             let mut classes = alike.clone();
             for &point in &orbit {
-                let has_its_colour = |&&other: &&u16| group.goal[usize::from(other)] == group.goal[usize::from(point)];
+                let has_its_colour = |&&other: &&u16| {
+                    group.goal[usize::from(other)] == group.goal[usize::from(point)]
+                };
                 let first = orbit.iter().find(has_its_colour).expect("it has itself");
                 classes[usize::from(point)] = group.size() as u16 + first;
             }
@@ -236,7 +271,9 @@ fn lasting_classes(colours: &[u16], moves: &[Permutation]) -> Vec<u16> {
         let mut firsts = HashMap::new();
         let refine = |point: u16| {
             let images = moves.iter().map(|it| it.of(point)).chain([point]);
-            *firsts.entry(Vec::from_iter(images.map(|it| classes[usize::from(it)]))).or_insert(point)
+            *firsts
+                .entry(Vec::from_iter(images.map(|it| classes[usize::from(it)])))
+                .or_insert(point)
         };
         let refined = Vec::from_iter((0..colours.len() as u16).map(refine));
         if refined == classes {
@@ -269,7 +306,8 @@ fn coordinate_of(
     let draws = (8.0 * exp(ln_shared / 2.0)).clamp(64.0, 16_000.0) as usize;
     work.spend(draws * (3 * orbits.len() + 64))?;
     let mut random = RandomElements::new(&keeping.swaps, orbits.len());
-    let mut hashes = Vec::from_iter((0..draws).map(|_| coordinate.hash(&coordinate.items(random.draw()))));
+    let mut hashes =
+        Vec::from_iter((0..draws).map(|_| coordinate.hash(&coordinate.items(random.draw()))));
     hashes.sort_unstable();
     let pairs = |count: usize| (count * (count - 1) / 2) as f64;
     let collisions: f64 = hashes.chunk_by(|a, b| a == b).map(|alike| pairs(alike.len())).sum();

@@ -23,7 +23,12 @@ const LOOKUPS_FOR_AN_ENTRY: f64 = 3.0;
 
 /// The forecast for a stage whose table may have so many `entries`, after a trial with such a table or
 /// a smaller one.
-pub(super) fn correct(stage: &Stage, forecast: &Forecast, entries: f64, work: &mut Metered) -> Result<Forecast, Stop> {
+pub(super) fn correct(
+    stage: &Stage,
+    forecast: &Forecast,
+    entries: f64,
+    work: &mut Metered,
+) -> Result<Forecast, Stop> {
     let (monitor, entries) = (work.monitor, entries.min(MOST_ENTRIES));
     let radius = forecast.radius_within(entries);
     let mut lease = monitor.lease();

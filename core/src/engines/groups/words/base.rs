@@ -8,7 +8,11 @@ use crate::{
 
 /// Takes next the sticker that the fewest of the remaining moves touch, and then drops those moves.
 /// So the solved part grows as a block, and the rest can long be solved with single moves.
-pub(super) fn block_order(letters: &[Move], size: usize, work: &mut Metered) -> Result<Vec<u16>, Stop> {
+pub(super) fn block_order(
+    letters: &[Move],
+    size: usize,
+    work: &mut Metered,
+) -> Result<Vec<u16>, Stop> {
     let mut remaining = Vec::from_iter(letters.iter().map(|letter| &letter.effect));
     let mut touches = vec![0u32; size];
     for point in remaining.iter().flat_map(|effect| effect.support()) {

@@ -31,7 +31,8 @@ pub(super) fn table_of(
     let build = || {
         if kept.get().is_none() {
             let monitor = setup.monitor();
-            let table = WordTable::new(group, Move::all_actions(group), &mut Metered::new(&monitor))?;
+            let table =
+                WordTable::new(group, Move::all_actions(group), &mut Metered::new(&monitor))?;
             _ = kept.set(table.map(Arc::new));
         }
         Ok(())

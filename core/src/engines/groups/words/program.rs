@@ -63,7 +63,8 @@ impl Program {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.lines.capacity() * size_of::<Range<usize>>() + self.parts.capacity() * size_of::<Word>()
+        self.lines.capacity() * size_of::<Range<usize>>()
+            + self.parts.capacity() * size_of::<Word>()
     }
 
     /// Appends the actions of `word`.

@@ -56,7 +56,8 @@ impl Pool {
                 continue;
             }
             rival.map(|rival| best.remove(rival));
-            let element = Element { effect: effect.clone(), word: *made.get_or_insert_with(&mut *word) };
+            let element =
+                Element { effect: effect.clone(), word: *made.get_or_insert_with(&mut *word) };
             let place = best.partition_point(|it| score_of(it) <= own);
             best.insert(place, Candidate { element, moved, orbits });
         }
@@ -64,9 +65,14 @@ impl Pool {
 }
 
 /// Breeds seeds by commutators and powers, until so much work is done.
-pub(super) fn find(draft: &mut Draft, amount: u64, work: &mut Metered) -> Result<Vec<Element>, Stop> {
+pub(super) fn find(
+    draft: &mut Draft,
+    amount: u64,
+    work: &mut Metered,
+) -> Result<Vec<Element>, Stop> {
     let (size, end) = (draft.chain.size(), work.done + amount);
-    let mut orbits = Partition::orbits(size, draft.program.letters.iter().map(|it| &it.effect)).sets();
+    let mut orbits =
+        Partition::orbits(size, draft.program.letters.iter().map(|it| &it.effect)).sets();
     orbits.retain(|orbit| orbit.len() > 1);
     let mut pool = Pool { bits: vec![0; size], best: Vec::new() };
     pool.best.resize_with(orbits.len().min(MOST_ORBITS), Vec::new);
@@ -140,7 +146,11 @@ struct Conjugate {
 }
 
 /// Offers the conjugates of `seed` by the shortest words.
-pub(super) fn offer_conjugates(draft: &mut Draft, seed: &Element, work: &mut Metered) -> Result<(), Stop> {
+pub(super) fn offer_conjugates(
+    draft: &mut Draft,
+    seed: &Element,
+    work: &mut Metered,
+) -> Result<(), Stop> {
     const MOST_MOVED: usize = 40;
     let support = Vec::from_iter(seed.effect.support());
     let (size, moved) = (draft.chain.size(), support.len());
@@ -176,7 +186,8 @@ pub(super) fn offer_conjugates(draft: &mut Draft, seed: &Element, work: &mut Met
         work.spend(moved + 16)?;
 
         for &letter in letters.iter().take(if nodes.len() < most { usize::MAX } else { 0 }) {
-            let (frame, own) = (&draft.program.letters[letter], &supports[number * moved..][..moved]);
+            let (frame, own) =
+                (&draft.program.letters[letter], &supports[number * moved..][..moved]);
             next.iter_mut().zip(own).for_each(|(image, &point)| *image = frame.effect.of(point));
             if next == own {
                 work.spend(2 * moved)?;
@@ -209,7 +220,8 @@ fn setup_letters(draft: &Draft) -> Vec<usize> {
     let letters = &draft.program.letters;
     let is_needed = |&number: &usize| {
         let is_in_run = |earlier: usize| {
-            earlier < letters.len() && letters[earlier].effect.support().eq(letters[number].effect.support())
+            earlier < letters.len()
+                && letters[earlier].effect.support().eq(letters[number].effect.support())
         };
         // Powers come in a run from the move to its inverse.
         letters.len() <= FEW || !is_in_run(number.wrapping_sub(1)) || !is_in_run(number + 1)

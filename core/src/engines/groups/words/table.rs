@@ -38,7 +38,9 @@ impl WordTable {
             draft.fill(work)?;
             Ok(draft)
         })?;
-        let Draft { mut chain, mut words, program, missing: 0, .. } = draft else { return Ok(None) };
+        let Draft { mut chain, mut words, program, missing: 0, .. } = draft else {
+            return Ok(None);
+        };
         for (level, words) in chain.levels.iter_mut().zip(&mut words) {
             let mut places = Permutation::identity(words.len());
             places.0.sort_by_key(|&entry| words[usize::from(entry)].length);
@@ -91,7 +93,14 @@ impl Draft {
             words.push(Vec::from_iter([empty].into_iter().chain(missing)));
         }
         let missing = words.iter().map(|words| words.len() - 1).sum();
-        Self { chain, words, program, rng: Rng::seed_from_u64(0), missing, limit: Self::FIRST_LIMIT }
+        Self {
+            chain,
+            words,
+            program,
+            rng: Rng::seed_from_u64(0),
+            missing,
+            limit: Self::FIRST_LIMIT,
+        }
     }
 
     pub(super) fn entries(&self) -> usize {
@@ -104,7 +113,8 @@ impl Draft {
         }
         let round = ((self.entries() * self.chain.size()) as u64 * 32).min(40_000_000);
         for number in 0..self.program.letters.len() {
-            let (effect, word) = (&self.program.letters[number].effect, self.program.letter(number));
+            let (effect, word) =
+                (&self.program.letters[number].effect, self.program.letter(number));
             work.spend(self.offer(effect.clone(), vec![word], 0))?;
         }
         self.improve(round, work)?;
@@ -169,7 +179,8 @@ impl Draft {
             let (level, word) = (&self.chain.levels[number], self.words[number][entry]);
             let length = word.length.saturating_add(step_word.length);
             let reached = level.entry_to(step.of(level.points[entry]));
-            if length <= self.limit && reached.is_some_and(|it| length < self.words[number][it].length)
+            if length <= self.limit
+                && reached.is_some_and(|it| length < self.words[number][it].length)
             {
                 let product = Permutation(level.undoings[entry].restored(&step.0));
                 work += self.offer(product, vec![word, step_word.inverse()], number);
@@ -201,7 +212,8 @@ impl Draft {
             return 0;
         }
         let letter = self.below(self.program.letters.len());
-        let (frame, frame_word) = (&self.program.letters[letter].effect, self.program.letter(letter));
+        let (frame, frame_word) =
+            (&self.program.letters[letter].effect, self.program.letter(letter));
         let effect = self.chain.levels[level].undoings[entry].within(frame);
         let parts = vec![frame_word.inverse(), word.inverse(), frame_word];
         2 * self.chain.size() + self.offer(effect, parts, 0)
@@ -224,7 +236,12 @@ impl Draft {
 
     /// Sifts an element of the subgroup of level `first`. Its word is the product of `parts` from the
     /// last to the first. Gives the work that this took.
-    pub(super) fn offer(&mut self, mut effect: Permutation, mut parts: Vec<Word>, first: usize) -> usize {
+    pub(super) fn offer(
+        &mut self,
+        mut effect: Permutation,
+        mut parts: Vec<Word>,
+        first: usize,
+    ) -> usize {
         let mut length: u64 = parts.iter().map(|part| part.length).sum();
         let mut work = self.words.len();
         for number in first..self.words.len() {
