@@ -100,7 +100,8 @@ class Runner:
         solved = json.loads(self._native.solve(instances, estimate, admissible))
         self._pass_on_notes()
         results = Results(
-            Result(**it, answer=answer, hint=in_keywords(hint, "set")) for it, answer, hint in solved
+            Result(**it, answer=answer, hint=in_keywords(hint, "set"))
+            for it, answer, hint in solved
         )
         for index, result in enumerate(results):
             result._source = instances, index

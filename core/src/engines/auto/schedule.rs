@@ -16,9 +16,8 @@ use crate::{
 const MOST_MOVES: u64 = 1 << 24;
 /// The nodes that a search gets before tables are derived for it. Most small puzzles need no more.
 const NODES_WITHOUT_TABLES: u64 = 1 << 14;
-/// What the prover gets before the searches of a group begin.
-const NODES_WITHOUT_GROUP: u64 = 1 << 19;
-const SECONDS_WITHOUT_GROUP: f64 = 0.3;
+const NODES_OF_AN_EASY_PROOF: u64 = 1 << 19;
+const SECONDS_OF_AN_EASY_PROOF: f64 = 0.3;
 
 pub(crate) fn run(portfolio: &dyn Portfolio) -> Result<(), Stop> {
     let monitor = portfolio.monitor();
@@ -171,9 +170,11 @@ impl Schedule<'_> {
         let (first_work, first_bound) =
             *self.progress().origin.get_or_insert((work, monitor.lower_bound()));
         let prover_work = (work - first_work).saturating_add(upcoming);
-        // Searches of a group must first build their tables, which an easy instance should not wait for.
-        let pace = if self.profile.has_group { self.pace(work, upcoming) } else { Pace::Usual };
-        if pace == Pace::Quick && prover_work < NODES_WITHOUT_GROUP {
+        let pace = self.pace(work, upcoming);
+        // An easy instance should wait neither for a group's tables, nor for solutions that IDA* ignores.
+        let can_wait =
+            self.profile.has_group || monitor.is_provisional() && monitor.best_cost().is_some();
+        if can_wait && pace == Pace::Quick && prover_work < NODES_OF_AN_EASY_PROOF {
             return Ok(());
         }
         let situation = |failures| Situation {
@@ -216,7 +217,7 @@ impl Schedule<'_> {
         let own = (monitor.seconds() - aside) * (1.0 + upcoming as f64 / work.max(1 << 10) as f64);
         match own {
             _ if 4.0 * own >= limit.as_secs_f64() => Pace::Late,
-            _ if own >= SECONDS_WITHOUT_GROUP => Pace::Usual,
+            _ if own >= SECONDS_OF_AN_EASY_PROOF => Pace::Usual,
             _ => Pace::Quick,
         }
     }

@@ -22,6 +22,8 @@ const MOST: i32 = 4;
 const SOON: f64 = 21.0;
 /// A proof of so many is out of reach.
 const OUT_OF_REACH: f64 = 30.0;
+/// So is one that needs its work doubled so often, when a quarter of the time has gone.
+const HOPELESS: f64 = 12.0;
 /// The nodes of a search that goes straight to the goal.
 const STRAIGHT: f64 = 6.0;
 
@@ -34,6 +36,7 @@ impl Situation {
             // A prover that has run for long without a solution may well never end.
             None if self.prover_work >> SOON as u32 > 0 && urgency >= LEAST => urgency.max(0),
             None => urgency,
+            Some(cost) if self.is_late && self.doublings_to(cost) > HOPELESS => MOST,
             // Improvers that keep failing may have the optimum, and then only the bound can gain.
             Some(cost) if self.is_out_of_reach(cost) => {
                 (MOST - self.failures.saturating_sub(4).min(8) as i32).max(-1)
@@ -43,18 +46,26 @@ impl Situation {
         (work * f64::from(1 << (share + 16)) / 65536.0) as u64
     }
 
-    /// Extends the rate at which the work has grown with the bound, up to `cost`. An early forecast
-    /// rests on a poor solution, so it must be far worse to count.
-    pub(super) fn is_out_of_reach(&self, cost: Cost) -> bool {
-        let doublings = f64::from(self.prover_work.max(1).ilog2());
+    /// How often the prover's work must yet double, if it grows with the bound up to `cost` as it has
+    /// so far. While the bound has not risen, that is unknown, and is taken to be often.
+    fn doublings_to(&self, cost: Cost) -> f64 {
         let risen = self.bound.saturating_sub(self.first_bound) as f64;
         let gap = cost.saturating_sub(self.bound) as f64;
-        if risen == 0.0 {
-            return gap > 0.0 && (self.is_late || doublings >= SOON - 6.0);
+        if gap == 0.0 { 0.0 } else { (self.doublings() - STRAIGHT).max(1.0) * gap / risen }
+    }
+
+    fn doublings(&self) -> f64 {
+        f64::from(self.prover_work.max(1).ilog2())
+    }
+
+    /// An early forecast rests on a poor solution, so it must be far worse to count.
+    pub(super) fn is_out_of_reach(&self, cost: Cost) -> bool {
+        let (done, to_come) = (self.doublings(), self.doublings_to(cost));
+        match to_come {
+            _ if self.is_late && to_come > 3.0 => true,
+            f64::INFINITY => done >= SOON - 6.0,
+            _ => done + to_come > OUT_OF_REACH + 6.0 * (SOON - done).max(0.0),
         }
-        let forecast = doublings + (doublings - STRAIGHT).max(1.0) * gap / risen;
-        self.is_late && forecast > doublings + 3.0
-            || forecast > OUT_OF_REACH + 6.0 * (SOON - doublings).max(0.0)
     }
 }
 

@@ -16,6 +16,9 @@ use crate::{
     rules::stable_hash,
 };
 
+type LeasedTable = (Arc<Vec<u8>>, Lease);
+type Tables<'a, T> = Growing<'a, T, Infallible>;
+
 /// What the instances of one group share.
 pub(super) struct Kept {
     /// That of all that a table depends on.
@@ -25,7 +28,7 @@ pub(super) struct Kept {
     /// By the digests of their moves.
     pub(super) stages: Mutex<HashMap<u64, Arc<Stage>>>,
     /// The tables of searches that have no host to keep them.
-    tables: Mutex<HashMap<String, (Arc<Vec<u8>>, Lease)>>,
+    tables: Mutex<HashMap<String, LeasedTable>>,
 }
 
 impl Kept {
@@ -69,7 +72,7 @@ impl GroupSearch<'_> {
         &self,
         name: &str,
         build: impl Fn(&MoveGroup, &Setup) -> Result<T, SetupError> + Send + Sync + 'static,
-        work: &mut dyn FnMut(&mut Growing<T, Infallible>) -> Result<(), Stop>,
+        work: &mut dyn FnMut(&mut Tables<T>) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
         let (kept, solver) = (Kept::of(self.group), self.monitor.solver());
         let (own_tables, own_growth) =
