@@ -85,7 +85,7 @@ impl Bench {
     /// Both solve `scrambles`, and must agree on the lengths.
     fn race(&self, work: &str, checkout: &Path, definition: &Path, scrambles: &Path) -> Vec<u64> {
         let mut solve = defined("solve", definition);
-        solve.args(["--memory-limit", "256MiB"]);
+        solve.args(["--memory-limit", "256MiB", "--set", "engine.kind=ida-star"]);
         let ours = self.cold(solve, scrambles, "1");
         let peer = twsearch(checkout);
         let mut piped = Command::new("sh");
