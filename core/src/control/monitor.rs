@@ -149,6 +149,14 @@ impl<'a> Monitor<'a> {
         }
     }
 
+    /// Like [`explain`](Self::explain), unless the explanation has that line already.
+    pub(crate) fn explain_once(&self, line: impl FnOnce() -> String) {
+        let Some(line) = self.solver.explains.then(line) else { return };
+        if !self.counts().explanation.iter().any(|known| known.ends_with(&line)) {
+            self.explain(|| line);
+        }
+    }
+
     /// "best 12, bound 10", in the puzzle's own terms.
     pub(super) fn describe_bounds(&self) -> String {
         let text = |cost: Cost| match self.valuation.value(cost) {

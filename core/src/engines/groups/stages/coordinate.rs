@@ -109,6 +109,10 @@ impl Coordinate {
         items.iter().map(|&item| row[usize::from(item)])
     }
 
+    pub(super) fn play(&self, items: &mut [Item], number: usize) {
+        items.iter_mut().for_each(|item| *item = self.successors[number][usize::from(*item)]);
+    }
+
     pub(super) fn hash(&self, items: &[Item]) -> u64 {
         items.iter().fold(0, |hash, &item| hash ^ self.keys[usize::from(item)])
     }

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::{
     coordinate::Item,
-    move_set::{MOST_MOVES, Mask, moves_in},
+    move_set::{MOST_MOVES, Mask, mask_of, moves_in},
     perimeter::Perimeter,
     stage::Stage,
 };
@@ -47,6 +47,8 @@ pub(super) struct CosetSearch {
 impl CosetSearch {
     /// So many lookups are under way at a time.
     const BATCH: usize = 96;
+    /// More than these from one start are much alike.
+    const MOST_PATHS: usize = 1024;
 
     pub(super) fn new(lease: Lease) -> Self {
         let (nodes, items, candidates, paths) = Default::default();
@@ -62,14 +64,8 @@ impl CosetSearch {
         meter: &mut Meter,
     ) -> Result<u64, Stop> {
         self.nodes.clear();
-        self.items.clear();
         self.paths.clear();
-        stage.coordinate.push_items(places, &mut self.items);
-        let mut forbidden = 0;
-        for number in prefix.iter().copied().map(usize::from) {
-            self.items = stage.coordinate.after(&self.items, number).collect();
-            forbidden = stage.moves.forbidden_after(forbidden, number);
-        }
+        let forbidden = self.play(stage, places, prefix);
         if left == 0 {
             if stage.coordinate.hash(&self.items) == stage.goal_hash {
                 self.add_path(stage, Path::from(prefix));
@@ -81,6 +77,34 @@ impl CosetSearch {
             #[inline(always)]
             || self.expand_all(stage, perimeter, prefix, meter),
         )
+    }
+
+    /// The moves with which those paths could go on after `prefix`, as far as the table tells.
+    pub(super) fn next_moves(
+        &mut self,
+        (stage, perimeter): (&Stage, &Perimeter),
+        places: &Permutation,
+        (prefix, left): (&[u8], u8),
+    ) -> Mask {
+        let (forbidden, mut hashes) = (self.play(stage, places, prefix), [0; MOST_MOVES]);
+        stage.coordinate.hash_successors(&self.items, &mut hashes);
+        let may_end_in_time = |&number: &usize| {
+            let left = left - stage.moves.costs[number];
+            left > perimeter.radius || perimeter.lookup().find(hashes[number]).is_ok_and(|it| it <= left)
+        };
+        mask_of(moves_in(stage.moves.affordable(left) & !forbidden).filter(may_end_in_time))
+    }
+
+    /// Makes the items those after `prefix`, and gives the moves that may not follow it.
+    fn play(&mut self, stage: &Stage, places: &Permutation, prefix: &[u8]) -> Mask {
+        self.items.clear();
+        stage.coordinate.push_items(places, &mut self.items);
+        let mut forbidden = 0;
+        for number in prefix.iter().copied().map(usize::from) {
+            stage.coordinate.play(&mut self.items, number);
+            forbidden = stage.moves.forbidden_after(forbidden, number);
+        }
+        forbidden
     }
 
     #[inline(always)]
@@ -95,7 +119,7 @@ impl CosetSearch {
         let (mut hashes, mut next, mut lookups) = ([0; MOST_MOVES], 0, 0);
         // A sequence that passes through the goal would do better to end there.
         let least_distance = u8::from(stage.ln_hidden == 0.0);
-        while next < self.nodes.len() {
+        while next < self.nodes.len() && self.paths.len() < Self::MOST_PATHS {
             self.candidates.clear();
             while next < self.nodes.len() && self.candidates.len() < Self::BATCH {
                 meter.expand()?;

@@ -2,23 +2,24 @@
 //!
 //! The subgroups are levels of a stabiliser chain, and their moves are the shortest of its words.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, ops::Range};
 
 use super::{
     move_set::MOST_MOVES,
-    stage::{Subgroup, TOLERANCE},
+    stage::TOLERANCE,
 };
 use crate::{
     Stop,
     engines::groups::{Metered, Move, simplify::simplified, undoing, words::WordTable},
-    group::{Allowance, MoveGroup, logarithm::ln},
+    group::{Allowance, MoveGroup, StabiliserChain, logarithm::ln},
 };
 
-/// So many of the shortest words become moves, and then as many as the subgroup needs.
-const USUAL_MOVES: usize = 80;
+/// Beside those that the subgroup needs, a stage's moves are filled up to the first number with its
+/// shortest words, and to the second with the shortest that move the pieces that it fixes.
+const USUAL_MOVES: [usize; 2] = [48, 96];
 /// In a longer chain, planning takes too long and the words are too long to gain from a search.
 const MOST_LEVELS: usize = 100;
-const LONGEST_MOVE: u64 = 200;
+const LONGEST_MOVE: u64 = 500;
 
 /// The moves of each stage, from the group of `letters` on, where a stage may have a logarithm of so
 /// many cosets. There are none if the group is too large.
@@ -28,8 +29,7 @@ pub(super) fn stages(
     ln_cosets: f64,
     work: &mut Metered,
 ) -> Result<Option<Vec<Vec<Move>>>, Stop> {
-    let effects = Vec::from_iter(letters.iter().map(|it| it.effect.clone()));
-    if Subgroup::passing(&effects, &group.goal, work)?.chain.levels.len() > MOST_LEVELS {
+    if chain_of(group, &letters, work)?.levels.len() > MOST_LEVELS {
         return Ok(None);
     }
     let Some(table) = WordTable::new(group, letters, work)? else { return Ok(None) };
@@ -42,55 +42,65 @@ pub(super) fn stages(
 
     let (mut stages, mut first) = (Vec::new(), 0);
     while first < end {
-        let Some(moves) = moves_from(group, &table, first, ln_order(first), work)? else {
+        let fits = |&level: &usize| ln_order(first) - ln_order(level) <= ln_cosets;
+        let next = (first + 1..=end).take_while(fits).last().unwrap_or(first + 1);
+        let Some(moves) = moves_of(group, &table, first..next, ln_order(first), work)? else {
             return Ok(None);
         };
         stages.push(moves);
-        let fits = |&level: &usize| ln_order(first) - ln_order(level) <= ln_cosets;
-        first = (first + 1..=end).take_while(fits).last().unwrap_or(first + 1);
+        first = next;
     }
     Ok(Some(stages))
 }
 
-/// Short words that generate the subgroup of level `first`, which has this order.
-fn moves_from(
+/// The moves of the stage that fixes the base points of these `levels`, whose subgroup has this order.
+fn moves_of(
     group: &MoveGroup,
     table: &WordTable,
-    first: usize,
+    levels: Range<usize>,
     ln_order: f64,
     work: &mut Metered,
 ) -> Result<Option<Vec<Move>>, Stop> {
     let mut candidates = Vec::new();
-    for (number, level) in table.chain.levels.iter().enumerate().skip(first) {
+    for (number, level) in table.chain.levels.iter().enumerate().skip(levels.start) {
         for choice in (1..level.points.len()).map(|entry| (number, entry)) {
             if table.length_of(&[choice]) <= LONGEST_MOVE {
                 let mut actions = Vec::new();
                 table.spell(group, choice, &mut actions);
-                work.spend(8 * actions.len() * group.size())?;
-                candidates.push(simplified(group, &actions));
+                work.spend(64 * actions.len())?;
+                candidates.push((simplified(group, &actions), choice));
             }
         }
     }
-    candidates.sort_by_key(Vec::len);
+    candidates.sort_by_key(|(actions, _)| actions.len());
 
     let (mut moves, mut known) = (Vec::<Move>::new(), HashSet::new());
-    let mut subgroup: Option<Subgroup> = None;
-    for actions in candidates {
-        if moves.len() >= USUAL_MOVES && subgroup.is_none() {
-            subgroup = Some(subgroup_of(group, &moves, work)?);
-        }
-        let pair = [undoing(group, &actions), actions].map(|actions| Move::new(group, actions));
-        match &subgroup {
-            Some(subgroup) if subgroup.chain.ln_order() > ln_order - TOLERANCE => break,
-            Some(subgroup) if subgroup.chain.contains(&pair[0].effect) => continue,
-            _ => subgroup = None,
-        }
+    let mut add = |moves: &mut Vec<Move>, actions: &Vec<u16>| {
+        let pair = [undoing(group, actions), actions.clone()].map(|it| Move::new(group, it));
         moves.extend(pair.into_iter().filter(|it| known.insert(it.effect.clone())));
+    };
+    let mut chain = chain_of(group, &moves, work)?;
+    for (actions, (level, entry)) in &candidates {
+        let undoing = &table.chain.levels[*level].undoings[*entry];
+        if chain.ln_order() < ln_order - TOLERANCE && !chain.contains(undoing) {
+            add(&mut moves, actions);
+            chain = chain_of(group, &moves, work)?;
+        }
     }
-    let is_whole = subgroup_of(group, &moves, work)?.chain.ln_order() > ln_order - TOLERANCE;
-    Ok((is_whole && moves.len() <= MOST_MOVES).then_some(moves))
+    if chain.ln_order() < ln_order - TOLERANCE || moves.len() > MOST_MOVES {
+        return Ok(None);
+    }
+    for (most, last_level) in USUAL_MOVES.into_iter().zip([usize::MAX, levels.end]) {
+        for (actions, _) in candidates.iter().filter(|(_, (level, _))| *level < last_level) {
+            if moves.len() < most {
+                add(&mut moves, actions);
+            }
+        }
+    }
+    Ok(Some(moves))
 }
 
-fn subgroup_of(group: &MoveGroup, moves: &[Move], work: &mut Metered) -> Result<Subgroup, Stop> {
-    Subgroup::passing(&Vec::from_iter(moves.iter().map(|it| it.effect.clone())), &group.goal, work)
+fn chain_of(group: &MoveGroup, moves: &[Move], work: &mut Metered) -> Result<StabiliserChain, Stop> {
+    let (effects, order) = (moves.iter().map(|it| &it.effect), (0..group.size() as u16).collect());
+    Ok(work.leasing(|work| StabiliserChain::new(effects, order, work))?.0)
 }

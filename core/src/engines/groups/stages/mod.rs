@@ -24,12 +24,12 @@ pub(super) use self::stage::Stage;
 use self::{
     perimeter::Perimeter,
     pipeline::{End, Pipeline},
-    plan::Plan,
+    plan::{Plan, PlannedStage},
 };
 use super::{GroupSearch, Kept, Metered, words};
 use crate::{
     Stop,
-    control::{Setup, SetupError, lock},
+    control::{Fill, Setup, SetupError, lock},
     group::MoveGroup,
     rules::stable_hash,
 };
@@ -38,6 +38,7 @@ use crate::{
 const MOST_STICKERS: usize = 400;
 /// Each size of tables is so many times the one before.
 const GROWTH: usize = 8;
+/// A smaller table is not worth a file either.
 const LEAST_BYTES: usize = 1 << 20;
 /// The lookups that a search makes, for each byte of larger tables, before it builds them.
 const PRICE: u64 = 2;
@@ -72,7 +73,7 @@ pub(in crate::engines) fn solve(
         loop {
             tables.current()?;
             let chain = tables.built.as_ref().expect("it was just built");
-            monitor.explain(|| describe(chain));
+            monitor.explain_once(|| describe(chain));
             let missing = tables.sizes.nodes_missing();
             // Without a chain the next size is due at once, but not under a budget that is far too small.
             if chain.is_empty() && missing.is_some_and(|it| it / 64 > monitor.nodes_left()) {
@@ -113,18 +114,15 @@ fn chain_of(group: &MoveGroup, setup: &Setup, bytes: usize) -> Result<Chain, Set
         };
         lock(stages).insert(digest, stage.clone());
 
-        let name = format!("cosets {digest:016x}, {} in {} bytes", planned.radius, planned.bytes);
-        let table =
-            setup.tables.versioned_table(&name, 1, planned.bytes, &mut |table, progress| {
-                perimeter::fill(
-                    table,
-                    &stage,
-                    planned.radius,
-                    progress,
-                    &mut Metered::new(&monitor),
-                )
-                .map(drop)
-            })?;
+        let PlannedStage { radius, bytes, .. } = *planned;
+        let name = format!("stage {digest:016x}, {radius} moves in {bytes} bytes");
+        let fill: &mut Fill = &mut |table, progress| {
+            perimeter::fill(table, &stage, radius, progress, &mut Metered::new(&monitor)).map(drop)
+        };
+        let table = match bytes > LEAST_BYTES {
+            true => setup.tables.versioned_table(&name, 1, bytes, fill)?,
+            false => setup.tables.transient_table(&name, bytes, fill)?,
+        };
         chain.push((stage, Perimeter::new(table)));
     }
     Ok(chain)

@@ -146,12 +146,12 @@ impl<'a> Pipeline<'a> {
                 Task { root: root.clone(), view: *view, prefix: Path::new(), left: left + 1 };
             self.push(number, total + stage.moves.unit, deeper)?;
         }
-        if *left > self.queues[number].reach {
-            return self.split(number, total, &task);
-        }
-
         let group = self.search.group;
         let start = stage.views[usize::from(*view)].of(group, &root.places);
+        if *left > self.queues[number].reach {
+            return self.split(number, total, &task, &start);
+        }
+
         self.work +=
             self.cosets.run((stage, perimeter), &start, (prefix, *left), &mut self.meter)?;
         self.charge(4 * group.size());
@@ -174,11 +174,11 @@ impl<'a> Pipeline<'a> {
         self.work += (stickers / Self::STICKERS_IN_A_LOOKUP) as u64 + 1;
     }
 
-    fn split(&mut self, number: usize, total: u32, task: &Task) -> Result<(), Stop> {
-        let moves = &self.chain[number].0.moves;
-        let forbidden =
-            task.prefix.iter().fold(0, |mask, &it| moves.forbidden_after(mask, it.into()));
-        for next in moves_in(moves.affordable(task.left) & !forbidden) {
+    fn split(&mut self, number: usize, total: u32, task: &Task, start: &Permutation) -> Result<(), Stop> {
+        let (stage, perimeter) = &self.chain[number];
+        let moves = &stage.moves;
+        self.work += 2 * moves.list.len() as u64;
+        for next in moves_in(self.cosets.next_moves((stage, perimeter), start, (&task.prefix, task.left))) {
             let (mut prefix, left) = (task.prefix.clone(), task.left - moves.costs[next]);
             prefix.push(next as u8);
             self.push(
@@ -186,7 +186,6 @@ impl<'a> Pipeline<'a> {
                 total,
                 Task { root: task.root.clone(), view: task.view, prefix, left },
             )?;
-            self.work += 4;
         }
         Ok(())
     }

@@ -21,25 +21,34 @@ use crate::{
 
 /// The stickers that planning may move for each byte of the tables, and at least and at most. So
 /// planning takes about as long as filling the tables.
-const WORK_FOR_A_BYTE: u64 = 24;
+const WORK_FOR_A_BYTE: u64 = 16;
 const LEAST_WORK: u64 = 120_000_000;
 const MOST_WORK: u64 = 6_000_000_000;
-/// Stages that fix pieces take about so many times the moves that their number of states calls for.
-const FIXING_FACTOR: f64 = 2.0;
+/// Stages that fix pieces take more moves than their number of states calls for, by a factor that
+/// rises by 1 with each so much of its logarithm.
+const FIXING_SCALE: f64 = 20.0;
 /// They are slow to plan, and so are kept for tables of at least this size.
 const FIXING_BYTES: usize = 8 << 20;
 
 pub(super) fn plan(group: &MoveGroup, bytes: usize, work: &mut Metered) -> Result<Plan, Stop> {
     let amount = (WORK_FOR_A_BYTE * bytes as u64).clamp(LEAST_WORK, MOST_WORK);
-    let (mut stages, rest) = match Lattice::explore(group, amount / 2, work)? {
+    let (mut stages, mut rest) = match Lattice::explore(group, amount / 2, work)? {
         Some(lattice) => Planner::new(group, &lattice, bytes, work)?.choose(amount / 2, work)?,
         None => (Vec::new(), Move::all_actions(group)),
     };
     if !rest.is_empty() {
         let ln_cosets = ln(entries_in(bytes)) + 1.0;
-        let fixing =
-            if bytes < FIXING_BYTES { None } else { fixing::stages(group, rest, ln_cosets, work)? };
-        let Some(fixing) = fixing else { return Ok(Plan::default()) };
+        let fixing = loop {
+            if bytes < FIXING_BYTES {
+                return Ok(Plan::default());
+            }
+            if let Some(fixing) = fixing::stages(group, rest, ln_cosets, work)? {
+                break fixing;
+            }
+            // With more moves, the words are shorter.
+            let Some((moves, _)) = stages.pop() else { return Ok(Plan::default()) };
+            rest = moves;
+        };
         for (number, moves) in fixing.iter().enumerate() {
             let next = fixing.get(number + 1).map_or(&[][..], Vec::as_slice);
             stages.push((moves.clone(), measure(group, moves, next, work)?));
@@ -183,7 +192,7 @@ impl<'a> Planner<'a> {
         let nodes = &self.lattice.nodes;
         let mut best = vec![(0.0, None); nodes.len()];
         for (from, node) in nodes.iter().enumerate().rev() {
-            best[from].0 = FIXING_FACTOR * (node.ln_states / node.ln_branching + 4.0);
+            best[from].0 = (1.0 + node.ln_states / FIXING_SCALE) * (node.ln_states / node.ln_branching + 4.0);
             for (number, edge) in self.edges[from].iter().enumerate() {
                 let length = edge.length + edge.to.map_or(0.0, |to| best[to].0);
                 if length < best[from].0 && (trusts_guesses || edge.measured.is_some()) {
