@@ -71,5 +71,6 @@ pub use crate::{
 #[doc = include_str!("../../docs/objectives.md")]
 #[doc = include_str!("../../docs/analysis.md")]
 #[doc = include_str!("../../docs/extending.md")]
+#[doc = include_str!("../../docs/groups.md")]
 #[doc = include_str!("../../docs/writing-an-engine.md")]
 struct Manual;

@@ -9,7 +9,7 @@ use crate::{
     Cost, Monitor, PhaseEnd, Stop,
     control::{self, Budget, Interlude},
     engines::{Auto, Profile, run_auto},
-    plugin::{EngineSpec, Setup},
+    plugin::{EngineSpec, HeuristicRole, Setup},
 };
 
 /// A heuristic for a puzzle of any type.
@@ -82,7 +82,11 @@ impl<'a> Driver<'a> {
         let heuristics_of = |phase: &PhaseSpec| {
             // A budget would end the phase at another point with each table.
             let is_pooled = phase.engine.shares_growing_tables() && phase.nodes.is_none();
-            self.heuristics(&phase.heuristic, is_pooled)
+            let is_unused = phase.engine.heuristic_role() == HeuristicRole::Unused;
+            self.heuristics(
+                if is_unused { &self.defaults.zero } else { &phase.heuristic },
+                is_pooled,
+            )
         };
         let mut all: Vec<_> = phases.iter().map(heuristics_of).collect();
         // Pinned tables come before the clock starts.

@@ -84,7 +84,7 @@ fn an_answer_depends_on_neither_the_scramble_nor_the_cache_nor_the_threads() {
         let all = [answers(&cold.records()), answers(&warm.records())].concat();
         assert!(all.len() == 6 && all.iter().all(|it| *it == all[0]), "{all:?}");
         assert_eq!(cold.err.contains("building the table"), engine == "subgroup-chain", "{cold:?}");
-        assert!(!warm.err.contains("building"), "{warm:?}");
+        assert!(!warm.err.contains("building") && !cold.err.contains("perimeter"), "{warm:?}");
     }
 }
 

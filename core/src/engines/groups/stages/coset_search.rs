@@ -90,7 +90,8 @@ impl CosetSearch {
         stage.coordinate.hash_successors(&self.items, &mut hashes);
         let may_end_in_time = |&number: &usize| {
             let left = left - stage.moves.costs[number];
-            left > perimeter.radius || perimeter.lookup().find(hashes[number]).is_ok_and(|it| it <= left)
+            left > perimeter.radius
+                || perimeter.lookup().find(hashes[number]).is_ok_and(|it| it <= left)
         };
         mask_of(moves_in(stage.moves.affordable(left) & !forbidden).filter(may_end_in_time))
     }

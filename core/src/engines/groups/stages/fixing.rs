@@ -4,10 +4,7 @@
 
 use std::{collections::HashSet, ops::Range};
 
-use super::{
-    move_set::MOST_MOVES,
-    stage::TOLERANCE,
-};
+use super::{move_set::MOST_MOVES, stage::TOLERANCE};
 use crate::{
     Stop,
     engines::groups::{Metered, Move, simplify::simplified, undoing, words::WordTable},
@@ -100,7 +97,11 @@ fn moves_of(
     Ok(Some(moves))
 }
 
-fn chain_of(group: &MoveGroup, moves: &[Move], work: &mut Metered) -> Result<StabiliserChain, Stop> {
+fn chain_of(
+    group: &MoveGroup,
+    moves: &[Move],
+    work: &mut Metered,
+) -> Result<StabiliserChain, Stop> {
     let (effects, order) = (moves.iter().map(|it| &it.effect), (0..group.size() as u16).collect());
     Ok(work.leasing(|work| StabiliserChain::new(effects, order, work))?.0)
 }

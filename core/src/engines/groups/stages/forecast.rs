@@ -83,6 +83,10 @@ impl Forecast {
         Self { idle: self.idle + error, is_tried: true, ..self }
     }
 
+    pub(super) fn all_entries(&self) -> f64 {
+        exp(self.cosets)
+    }
+
     /// The cosets within `radius`.
     pub(super) fn entries(&self, radius: u8) -> f64 {
         let counted = usize::from(radius).min(self.within.len() - 1);

@@ -131,10 +131,13 @@ fn chain_of(group: &MoveGroup, setup: &Setup, bytes: usize) -> Result<Chain, Set
 fn describe(chain: &Chain) -> String {
     let stage = |(stage, perimeter): &(Arc<Stage>, Perimeter)| {
         let (moves, cosets) = (stage.moves.list.len(), stage.ln_cosets.exp());
-        format!("{moves} moves over {cosets:.1e} cosets, {} stored", perimeter.entries)
+        format!(
+            "{moves} moves and {cosets:.1e} positions, of which {} are stored",
+            perimeter.entries
+        )
     };
     match chain.is_empty() {
         true => "no chain of subgroups fits tables of this size".to_owned(),
-        false => format!("the stages: {}", Vec::from_iter(chain.iter().map(stage)).join("; ")),
+        false => format!("the stages have {}", Vec::from_iter(chain.iter().map(stage)).join("; ")),
     }
 }

@@ -131,7 +131,8 @@ pub(super) fn fill(
     progress: &dyn Fn(f64),
     work: &mut Metered,
 ) -> Result<(Vec<u64>, bool), Stop> {
-    let distance_bits = (radius.min(MOST_RADIUS) + 1).ilog2() as u8 + 1;
+    let dearest = usize::from(stage.moves.costs.iter().copied().max().unwrap_or(1));
+    let distance_bits = (usize::from(radius) + dearest).min(MOST_RADIUS.into()).ilog2() as u8 + 1;
     let (header, buckets) =
         table.as_chunks_mut().0.split_first_mut().expect("a table has a header");
     let room = (8.0 * buckets.len() as f64 * MOST_LOAD) as u64;
@@ -146,7 +147,6 @@ pub(super) fn fill(
     };
     filling.insert(stage.goal_hash, 0);
 
-    let dearest = usize::from(stage.moves.costs.iter().copied().max().unwrap_or(1));
     let (mut within, mut lease) = (vec![1], work.monitor.lease());
     let mut is_whole = false;
     'layers: for distance in 1..=usize::from(filling.distance_mask.min(MOST_RADIUS.into())) {

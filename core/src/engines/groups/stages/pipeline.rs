@@ -174,11 +174,19 @@ impl<'a> Pipeline<'a> {
         self.work += (stickers / Self::STICKERS_IN_A_LOOKUP) as u64 + 1;
     }
 
-    fn split(&mut self, number: usize, total: u32, task: &Task, start: &Permutation) -> Result<(), Stop> {
+    fn split(
+        &mut self,
+        number: usize,
+        total: u32,
+        task: &Task,
+        start: &Permutation,
+    ) -> Result<(), Stop> {
         let (stage, perimeter) = &self.chain[number];
         let moves = &stage.moves;
         self.work += 2 * moves.list.len() as u64;
-        for next in moves_in(self.cosets.next_moves((stage, perimeter), start, (&task.prefix, task.left))) {
+        let open = self.cosets.next_moves((stage, perimeter), start, (&task.prefix, task.left));
+        // The last to be pushed is taken first. That is the least move, which forbids the fewest others.
+        for next in Vec::from_iter(moves_in(open)).into_iter().rev() {
             let (mut prefix, left) = (task.prefix.clone(), task.left - moves.costs[next]);
             prefix.push(next as u8);
             self.push(

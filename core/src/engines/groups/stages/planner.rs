@@ -8,7 +8,7 @@ use super::{
     forecast::Forecast,
     lattice::Lattice,
     move_set::Mask,
-    perimeter::{bytes_for, entries_in},
+    perimeter::{MOST_RADIUS, bytes_for, entries_in},
     plan::{Plan, PlannedStage},
     stage::{Stage, TOLERANCE},
     trial,
@@ -69,6 +69,9 @@ fn measure(
 /// The last stage needs few endings, so its work for each counts so many times less.
 const LAST_STAGE_DISCOUNT: f64 = 32.0;
 
+/// A stage with fewer cosets has them all in its table.
+const SMALL_STAGE: f64 = 1e5;
+
 /// Gives one layer after another to the stage that is slowest, while it fits in so many `bytes`.
 fn with_sizes(stages: Stages, bytes: usize) -> Plan {
     let mut radii = vec![1; stages.len()];
@@ -91,10 +94,13 @@ fn with_sizes(stages: Stages, bytes: usize) -> Plan {
         let Some(slowest) = slowest.filter(is_worthwhile) else { break };
         radii[slowest] += 1;
     }
-    let sized = |((moves, forecast), radius): ((_, Forecast), u8)| PlannedStage {
-        moves,
-        radius,
-        bytes: bytes_for(forecast.entries(radius)).max(1 << 14),
+    let sized = |((moves, forecast), radius): ((_, Forecast), u8)| {
+        // Some cosets of a small stage may lie far beyond what its growth suggests.
+        let all = forecast.all_entries();
+        let is_small = all < SMALL_STAGE.min(entries_in(bytes) / 16.0);
+        let (radius, entries) =
+            if is_small { (MOST_RADIUS, all) } else { (radius, forecast.entries(radius)) };
+        PlannedStage { moves, radius, bytes: bytes_for(entries).max(1 << 14) }
     };
     Plan { stages: stages.into_iter().zip(radii).map(sized).collect() }
 }
@@ -192,7 +198,8 @@ impl<'a> Planner<'a> {
         let nodes = &self.lattice.nodes;
         let mut best = vec![(0.0, None); nodes.len()];
         for (from, node) in nodes.iter().enumerate().rev() {
-            best[from].0 = (1.0 + node.ln_states / FIXING_SCALE) * (node.ln_states / node.ln_branching + 4.0);
+            best[from].0 =
+                (1.0 + node.ln_states / FIXING_SCALE) * (node.ln_states / node.ln_branching + 4.0);
             for (number, edge) in self.edges[from].iter().enumerate() {
                 let length = edge.length + edge.to.map_or(0.0, |to| best[to].0);
                 if length < best[from].0 && (trusts_guesses || edge.measured.is_some()) {
