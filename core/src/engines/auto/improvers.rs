@@ -35,7 +35,7 @@ impl Improver {
     fn new(method: Method) -> Self {
         let effort = match method {
             Method::Beam | Method::ShortWords => 8,
-            Method::SubgroupChain => 1 << 14,
+            Method::SubgroupChain => 1 << 16,
             _ => 1024,
         };
         Self { method, effort, runs: 0, spent: 0, failures: 0 }
@@ -50,9 +50,15 @@ impl Improver {
     }
 
     /// The one with the least goes next, so one that keeps failing gets a smaller part.
-    fn weighted_work(&self, has_good_beam: bool) -> u64 {
-        // A beam's solution has few detours left to cut.
-        let handicap = if self.method == Method::Shorten && has_good_beam { 4 } else { 0 };
+    fn weighted_work(&self, has_good_beam: bool, has_chain: bool) -> u64 {
+        let handicap = match self.method {
+            // It needs some work before its first solution, which then beats the others' by far.
+            Method::SubgroupChain => return self.spent,
+            _ if has_chain => 6,
+            // A beam's solution has few detours left to cut.
+            Method::Shorten if has_good_beam => 4,
+            _ => 0,
+        };
         self.spent.saturating_mul(1 << (self.failures.min(3) + handicap))
     }
 
@@ -118,8 +124,10 @@ impl Improvers {
     pub(super) fn run_next(&mut self, portfolio: &dyn Portfolio) -> Result<bool, Stop> {
         let monitor = portfolio.monitor();
         let (best_cost, expanded) = (monitor.best_cost(), monitor.expanded());
+        let has_chain = self.all.iter().any(|it| it.method == Method::SubgroupChain);
         let of_use = (0..self.all.len()).filter(|&it| self.all[it].is_of_use(best_cost.is_some()));
-        let Some(place) = of_use.min_by_key(|&it| self.all[it].weighted_work(self.has_good_beam))
+        let Some(place) =
+            of_use.min_by_key(|&it| self.all[it].weighted_work(self.has_good_beam, has_chain))
         else {
             return Ok(false);
         };

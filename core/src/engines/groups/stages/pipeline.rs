@@ -67,6 +67,7 @@ pub(super) struct Pipeline<'a> {
     chain: &'a Chain,
     queues: Vec<Queue>,
     cosets: CosetSearch,
+    has_solved: bool,
     work: u64,
     meter: Meter<'a>,
     lease: Lease,
@@ -93,7 +94,7 @@ impl<'a> Pipeline<'a> {
         }
         let (cosets, meter, lease) =
             (CosetSearch::new(monitor.lease()), monitor.meter(), monitor.lease());
-        Self { search, chain, queues, cosets, work: 0, meter, lease }
+        Self { search, chain, queues, cosets, has_solved: false, work: 0, meter, lease }
     }
 
     /// The lookups so far, and other work in that unit.
@@ -127,10 +128,14 @@ impl<'a> Pipeline<'a> {
         Ok(End::OutOfWork)
     }
 
-    /// The stage before the last gets the most work. Each ending more that it finds is a further chance
-    /// of a short last stage, in which moves are fewest and so gain least.
+    /// A stage's share of the work is the inverse of this. The last stage gets the most until there is a
+    /// solution, and then the one before it. Each ending more that it finds is a further chance of a
+    /// short last stage, in which moves are fewest and so gain least.
     fn weight(&self, number: usize) -> u64 {
-        if number + 2 == self.queues.len() { 1 } else { 2 }
+        match (self.queues.len() - number, self.has_solved) {
+            (1, false) | (2, true) => 1,
+            _ => 2,
+        }
     }
 
     fn run_next(&mut self, number: usize) -> Result<(), Stop> {
@@ -203,6 +208,7 @@ impl<'a> Pipeline<'a> {
         let (goal, next) = (&self.search.group.goal, self.chain.get(number + 1));
         let Some((next, _)) = next else {
             if root.places.rearranged(goal) == *goal {
+                self.has_solved = true;
                 self.meter.flush();
                 self.search.report(&self.actions_to(&root, number + 1));
             }
