@@ -16,7 +16,7 @@ pub(super) struct Situation {
 }
 
 /// What the improvers get for each of the prover's nodes, as powers of two.
-const LEAST: i32 = -5;
+const LEAST: i32 = -6;
 const MOST: i32 = 4;
 /// So many nodes, as a power of two, are a fraction of a second where nodes are cheapest.
 const SOON: f64 = 21.0;
