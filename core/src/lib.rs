@@ -35,6 +35,7 @@
 //! | write a heuristic | [`Heuristic`], with its [`Guarantee`]. [`Scratch`] gives it working memory |
 //! | get a heuristic from the rules | [`Backward`], [`Pieces`] and [`Symmetry`], and then the module [`derived`] |
 //! | solve deep positions of a twisty puzzle | [`Group`], and the module [`group`] |
+//! | search where no estimate helps | [`Features`] and [`Macros`], or an [`Advisor`] |
 //! | run a search | [`solve`], or a [`Solver`], which holds the [`Limits`], and one of the [`engines`]. They return an [`Outcome`] |
 //! | run searches in turn | [`Solver::solve_in_phases`], or within an engine [`Monitor::phase`] |
 //! | watch or stop a search | [`Solver::with_observer`] and [`Cancel`] |
@@ -89,9 +90,7 @@ pub use explore::StateGraph;
 pub use problem::Problem;
 pub use rand;
 pub use rules::{
-    Action, Backward, Cost, Dominance, FirstSolution, GaveUp, Group, Guarantee, Heuristic,
-    INFINITE, MoveFilter, MoveList, Objective, Packing, Piece, Pieces, Properties, Pruning, Puzzle,
-    Resources, Scratch, Solvability, State, Symmetry, Zero, estimate_of_value,
+Action, Backward, Cost, Dominance, FirstSolution, GaveUp, Group, Guarantee, Heuristic, INFINITE, MoveFilter, MoveList, Objective, Packing, Piece, Pieces, Properties, Pruning, Puzzle, Resources, Scratch, Solvability, State, Symmetry, Zero, estimate_of_value, Advisor, Attempt, Course, Features, Macros, Outlook, Rating,
 };
 pub use short_form::solve;
 pub use smallvec;

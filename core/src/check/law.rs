@@ -61,6 +61,9 @@ laws! {
     Refute "refute" "`refute` marks no state that has a solution within its budget.",
     FirstSolution "first-solution" "A first solution has only legal moves, and reaches a goal unless it gives up.",
     Group "group" "Each move rearranges the colours as its permutation does, and the group's goal is a goal.",
+    Features "features" "Equal states have the same features, and all have equally many numbers, at most seven.",
+    Macros "macros" "A macro is a sequence of legal moves, and macros keep an optimum if they promise to.",
+    Advisor "advisor" "The moves of an advisor's step are legal, and lead where the step does.",
 }
 
 /// The law's short name, such as `dead-end`.

@@ -41,6 +41,7 @@ mod distances;
 mod dominance;
 mod estimates;
 mod evaluation;
+mod features;
 mod first_solution;
 mod group;
 mod kept_swaps;

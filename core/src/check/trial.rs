@@ -128,6 +128,8 @@ impl Survey<'_> {
         self.check_pieces(report)?;
         self.check_uniform(report)?;
         self.check_group(report)?;
+        self.check_features(report)?;
+        self.check_advisor(report)?;
         self.focus.set(None);
         let puzzle = self.trial.puzzle;
         let distances = Distances::new(&self.space);
@@ -141,6 +143,7 @@ impl Survey<'_> {
         evidence.check_dominance(report)?;
         self.check_resources(evidence, report)?;
         self.check_legal_actions(evidence, report)?;
+        self.check_macros(evidence, report)?;
         evidence.check_swaps(report)?;
         self.check_detours(evidence, report)?;
         evidence.check_rules_together(report)?;

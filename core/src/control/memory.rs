@@ -1,8 +1,11 @@
 //! The account of the memory that searches hold. Engines ask before they allocate.
 
-use std::sync::{
-    Arc,
-    atomic::{AtomicUsize, Ordering::Relaxed},
+use std::{
+    collections::BinaryHeap,
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+    },
 };
 
 use super::huge_pages;
@@ -134,6 +137,20 @@ impl Lease {
     pub fn push<T>(&mut self, items: &mut Vec<T>, item: T) -> Result<(), Stop> {
         self.reserve(items, 1)?;
         items.push(item);
+        Ok(())
+    }
+
+    /// Adds to a `heap`, and claims the memory first.
+    pub(crate) fn push_on_heap<T: Ord>(
+        &mut self,
+        heap: &mut BinaryHeap<T>,
+        item: T,
+    ) -> Result<(), Stop> {
+        if heap.len() == heap.capacity() {
+            let room = self.claim_room(heap.len(), heap.capacity(), 1, size_of::<T>())?;
+            heap.try_reserve_exact(room).map_err(|_| Stop::Memory)?;
+        }
+        heap.push(item);
         Ok(())
     }
 

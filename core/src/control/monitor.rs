@@ -116,6 +116,10 @@ impl<'a> Monitor<'a> {
         Rng::seed_from_u64(self.solver.seed)
     }
 
+    pub(crate) fn seed(&self) -> u64 {
+        self.solver.seed
+    }
+
     /// Which of the puzzle's knowledge is to be used.
     #[inline(always)]
     pub fn pruning(&self) -> Pruning {

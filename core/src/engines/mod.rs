@@ -10,6 +10,7 @@ pub(crate) mod spec;
 mod best_first;
 mod depth_first;
 mod groups;
+mod described;
 mod guide;
 mod layers;
 
@@ -40,4 +41,6 @@ builtin_engines! {
     first_solution::FirstSolution,
     short_words::ShortWords,
     subgroup_chain::SubgroupChain,
+    novelty::Novelty,
+    feature_space::FeatureSpace,
 }

@@ -1,8 +1,7 @@
 //! The type behind a capability that a puzzle lacks.
 
 use super::{
-    Backward, Dominance, FirstSolution, GaveUp, Group, MoveList, Objective, Piece, Pieces,
-    Resources, Symmetry,
+Backward, Dominance, FirstSolution, GaveUp, Group, MoveList, Objective, Piece, Pieces, Resources, Symmetry, Advisor, Attempt, Features, Macros, Outlook,
 };
 
 pub(crate) enum Absent {}
@@ -53,6 +52,26 @@ impl<S> Group<S> for Absent {
     fn colours(&self, _: &S) -> Vec<u16> {
         match *self {}
     }
+}
+
+impl<S> Features<S> for Absent {}
+
+impl<S, A> Macros<S, A> for Absent {
+    fn offer(&self, _: &S, _: &mut dyn FnMut(&[A])) {}
+}
+
+impl<S, A> Advisor<S, A> for Absent {
+    fn next_attempt(&mut self, _: &[S]) -> Option<Attempt<S>> {
+        match *self {}
+    }
+
+    fn rate(&mut self, _: &S, _: &mut Outlook) {}
+
+    fn take(&mut self, _: &S, _: u64) -> Option<S> {
+        match *self {}
+    }
+
+    fn moves(&mut self, _: &S, _: u64, _: &mut Vec<A>) {}
 }
 
 impl<S> Backward<S> for Absent {

@@ -1,12 +1,15 @@
 //! The traits through which a puzzle gives its rules and its knowledge.
 
 mod absent;
+mod advisor;
 mod backward;
 pub(crate) mod boxed;
 mod dominance;
+mod features;
 mod first_solution;
 mod group;
 mod heuristic;
+mod macros;
 mod move_filter;
 mod objective;
 pub(crate) mod outlined;
@@ -23,12 +26,16 @@ mod units;
 mod valuation;
 
 pub(crate) use absent::given;
+pub use advisor::{Advisor, Attempt, Course, Outlook, Rating};
 pub use backward::Backward;
 pub(crate) use backward::{for_each_predecessor, is_undirected, with_backward};
 pub use dominance::Dominance;
+pub use features::Features;
+pub(crate) use features::MOST_NUMBERS;
 pub use first_solution::{FirstSolution, GaveUp, MoveList};
 pub use group::Group;
 pub use heuristic::{Guarantee, Heuristic, Properties, Zero};
+pub use macros::Macros;
 pub use move_filter::MoveFilter;
 pub use objective::{Objective, estimate_of_value};
 pub(crate) use objective::{

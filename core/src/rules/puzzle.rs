@@ -1,8 +1,7 @@
 //! The rules of a puzzle.
 
 use super::{
-    Action, Backward, Cost, Dominance, FirstSolution, Group, Objective, Packing, Pieces, Resources,
-    State, Symmetry, absent::Absent, charge, packing::Unpacked,
+Action, Backward, Cost, Dominance, FirstSolution, Group, Objective, Packing, Pieces, Resources, State, Symmetry, absent::Absent, charge, packing::Unpacked, Advisor, Features, Macros,
 };
 
 /// What a puzzle knows about its start before any search.
@@ -26,7 +25,7 @@ pub enum Solvability {
 /// | group | methods |
 /// |---|---|
 /// | Costs | [`cost`](Self::cost), or an [`Objective`] |
-/// | Capabilities, each a small trait with one law | [`Backward`], [`Pieces`], [`Symmetry`], [`Dominance`], [`Resources`], [`FirstSolution`], [`Group`], [`Packing`] |
+/// | Capabilities, each a small trait with one law | [`Backward`], [`Pieces`], [`Symmetry`], [`Dominance`], [`Resources`], [`FirstSolution`], [`Group`], [`Features`], [`Macros`], [`Advisor`], [`Packing`] |
 /// | Facts about the state space | [`is_dead_end`](Self::is_dead_end), [`solvability`](Self::solvability), [`is_acyclic`](Self::is_acyclic), [`progress`](Self::progress), [`reference_state`](Self::reference_state) |
 /// | Moves that need not be tried, which a [`MoveFilter`](crate::MoveFilter) combines for an engine | [`undo`](Self::undo), [`forced`](Self::forced), [`is_better_swapped`](Self::is_better_swapped), [`actions_after`](Self::actions_after), [`legal_actions`](Self::legal_actions) |
 ///
@@ -101,6 +100,22 @@ pub trait Puzzle: Send + Sync {
     /// The moves as permutations of stickers, if that is all that they do.
     fn group(&self) -> Option<&impl Group<Self::State>> {
         None::<&Absent>
+    }
+
+    /// Facts and numbers that describe a state.
+    fn features(&self) -> Option<&impl Features<Self::State>> {
+        None::<&Absent>
+    }
+
+    /// Sequences of moves that are searched as one step.
+    fn macros(&self) -> Option<&impl Macros<Self::State, Self::Action>> {
+        None::<&Absent>
+    }
+
+    /// A new advisor, which breaks ties by `seed`. It is also called just to see whether there is one, so
+    /// it should leave all work to the advisor's first attempt.
+    fn advisor(&self, _seed: u64) -> Option<impl Advisor<Self::State, Self::Action>> {
+        None::<Absent>
     }
 
     /// The compact form in which engines store states.

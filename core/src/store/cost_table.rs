@@ -30,13 +30,19 @@ impl<'a, S: State> CostTable<'a, S> {
     /// Records that `state` was reached at `cost`. Tells whether it is new, or cheaper than before.
     #[inline]
     pub(crate) fn improve(&mut self, state: S, cost: Cost) -> Result<bool, Stop> {
+        Ok(self.improve_numbered(state, cost)?.is_some())
+    }
+
+    /// The same, and gives the number of such a state.
+    #[inline]
+    pub(crate) fn improve_numbered(&mut self, state: S, cost: Cost) -> Result<Option<u32>, Stop> {
         self.lease.reserve(&mut self.costs, 1)?;
         let (number, is_new) = self.states.insert(state)?;
         if is_new {
             self.costs.push(cost);
-            return Ok(true);
+            return Ok(Some(number));
         }
         let known = &mut self.costs[number as usize];
-        Ok(cost < std::mem::replace(known, cost.min(*known)))
+        Ok((cost < std::mem::replace(known, cost.min(*known))).then_some(number))
     }
 }

@@ -1,26 +1,33 @@
-//! Sokoban: push every box onto a goal, in the fewest pushes.
+//! Sokoban: push every box onto a goal, in the fewest pushes or steps.
 //!
-//! A move of the search is one push. The walk before it is free, and is found again when the
-//! solution is printed.
+//! A move of the search is one push. The walk before it is a shortest one, and is found again when
+//! the solution is printed.
 
+mod advisor;
 mod board;
+mod box_move;
 mod corral;
+mod cuts;
 mod deadlock;
+mod features;
+mod game;
 mod level;
 mod lurd;
 mod matching;
 mod names;
+mod routes;
 mod rows;
 mod rules;
 mod runs;
 mod sample;
 mod slc;
 mod spec;
+mod walk;
 mod xsb;
 
 pub use level::Level;
 pub use matching::{Matching, MatchingSpec};
-pub use rules::{Position, Push, Sokoban};
+pub use rules::{Metric, Position, Push, Sokoban};
 pub use spec::SokobanSpec;
 use statewalk_core::plugin::{EngineSet, Registry};
 

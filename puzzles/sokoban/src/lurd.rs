@@ -1,12 +1,10 @@
 //! Solutions as LURD strings: a small letter for each step, and a capital for each push.
 
-use std::collections::VecDeque;
-
 use statewalk_core::{Puzzle, plugin::Notation};
 use statewalk_input::{cells, quoted};
 
 use crate::{
-    Position, Push, Sokoban,
+    Metric, Position, Push, Sokoban,
     level::Direction,
     rules::flag,
     runs::{RunError, expand},
@@ -15,33 +13,6 @@ use crate::{
 /// In the order of [`Direction::ALL`].
 const LETTERS: [char; 4] = ['l', 'u', 'r', 'd'];
 const MAX_STEPS: usize = 10_000_000;
-
-impl Sokoban {
-    /// The letters of a shortest walk from the player to `target`.
-    fn walk(&self, position: &Position, target: usize) -> String {
-        let board = self.board(position);
-        let player = usize::from(position.player);
-        // Searching from the target leaves each square with the way to go on.
-        let mut onward = vec![None; board.len()];
-        let mut pending = VecDeque::from([target]);
-        while let Some(square) = pending.pop_front().filter(|&square| square != player) {
-            for direction in Direction::ALL {
-                let next = self.level.step(square, direction);
-                let is_free = board[next] & (flag::WALL | flag::BOX) == 0;
-                if is_free && next != target && onward[next].is_none() {
-                    onward[next] = Some(direction.opposite());
-                    pending.push_back(next);
-                }
-            }
-        }
-        let (mut square, mut letters) = (player, String::new());
-        while let Some(direction) = onward[square] {
-            letters.push(LETTERS[direction as usize]);
-            square = self.level.step(square, direction);
-        }
-        letters
-    }
-}
 
 impl Notation for Sokoban {
     fn write_numbers(&self, position: &Position, numbers: &mut Vec<i32>) {
@@ -61,8 +32,8 @@ impl Notation for Sokoban {
 
     /// The walk to the box, and the push.
     fn move_name(&self, position: &Position, push: Push) -> String {
-        let behind = self.level.step(push.from.into(), push.direction.opposite());
-        let mut name = self.walk(position, behind);
+        let mut name: String =
+            self.walk(position, push).map(|step| LETTERS[step as usize]).collect();
         name.push(LETTERS[push.direction as usize].to_ascii_uppercase());
         name
     }
@@ -77,9 +48,11 @@ impl Notation for Sokoban {
             RunError::Malformed => "a count or a bracket is out of place".to_owned(),
             RunError::TooLong => format!("there are more than {MAX_STEPS} steps"),
         })?;
-        let mut board = self.board(&self.start());
+        let mut position = self.start();
+        let mut board = self.board(&position);
         let mut player = self.level.player;
-        let mut pushes = Vec::new();
+        // `walked` counts the steps since the last push.
+        let (mut pushes, mut walked) = (Vec::<Push>::new(), 0);
         for (number, letter) in (1..).zip(steps.chars()) {
             let refuse = |why| format!("step {number}, {}, {why}", quoted(&letter.to_string()));
             let known = LETTERS.iter().position(|known| known.eq_ignore_ascii_case(&letter));
@@ -95,8 +68,19 @@ impl Notation for Sokoban {
                 }
                 board[player] &= !flag::BOX;
                 board[beyond] |= flag::BOX;
-                pushes.push(Push { from: player as u16, direction });
+                let mut push = Push::new(player as u16, direction);
+                if self.metric == Metric::Steps {
+                    push.detour = walked - self.steps_before(&position, push) as u32;
+                    self.apply(&mut position, push);
+                }
+                pushes.push(push);
+                walked = 0;
+            } else {
+                walked += 1;
             }
+        }
+        if let Some(last) = pushes.last_mut() {
+            last.detour += walked;
         }
         Ok(pushes)
     }

@@ -8,7 +8,7 @@ use statewalk_core::{
     plugin::{HeuristicSpec, Setup, SetupError},
 };
 
-use crate::{Position, Sokoban, deadlock::UNREACHABLE};
+use crate::{Position, Sokoban, game::UNREACHABLE};
 
 /// The fewest pushes that give each box a goal of its own, if no box were in another's way.
 /// Consistent.
@@ -35,10 +35,11 @@ pub struct Matching {
 impl Matching {
     /// Computes the level's distances.
     pub fn new(sokoban: &Sokoban) -> Self {
-        let to_goal = |goal| sokoban.push_distances([goal].into_iter());
-        let by_goal: Vec<_> = sokoban.goals().map(to_goal).collect();
+        let game = &sokoban.game;
+        let to_goal = |&goal| game.distances_to(&[goal], &game.floor);
+        let by_goal: Vec<_> = game.targets.iter().map(to_goal).collect();
         let from_square = |square| by_goal.iter().map(move |distances| distances[square]);
-        let distances = (0..sokoban.floor.len()).flat_map(from_square).collect();
+        let distances = (0..game.floor.len()).flat_map(from_square).collect();
         Self { goals: by_goal.len(), distances }
     }
 }

@@ -2,10 +2,17 @@
 
 use std::hash::{Hash, Hasher};
 
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
-use statewalk_core::{Puzzle, Solvability, State};
+use statewalk_core::{Advisor, Cost, Features, Macros, Puzzle, Solvability, State};
 
-use crate::{Level, level::Direction};
+use crate::{
+    Level,
+    advisor::{Planner, is_lost},
+    game::{Game, Queue},
+    level::Direction,
+};
 
 /// What is known of a square, as bits.
 pub(crate) mod flag {
@@ -23,22 +30,33 @@ pub(crate) mod flag {
 pub(crate) type Board = SmallVec<[u8; 512]>;
 pub(crate) type Pushes = SmallVec<[Push; 32]>;
 
+/// What the cost of a solution counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+#[schemars(inline)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Metric {
+    #[default]
+    Pushes,
+    Steps,
+}
+
 /// One level to solve.
 #[derive(Clone, Debug)]
 pub struct Sokoban {
     pub(crate) level: Level,
-    /// The board without boxes.
-    pub(crate) floor: Vec<u8>,
+    pub(crate) game: Game,
+    pub(crate) metric: Metric,
 }
 
-/// Where the boxes and the player are. Positions that differ only by a walk are equal.
+/// Where the boxes and the player are. Unless steps count, positions that differ only by a walk are equal.
 #[derive(Clone, Debug)]
 pub struct Position {
     /// In rising order, without those that are walled off from the player.
     pub(crate) boxes: SmallVec<[u16; 12]>,
-    /// The first square that the player can walk to.
+    /// The first square that the player can walk to or, if steps count, the player's own.
     pub(crate) region: u16,
-    /// Only printing and drawing depend on this.
     pub(crate) player: u16,
 }
 
@@ -63,75 +81,70 @@ impl State for Position {
 }
 
 impl Position {
+    pub(crate) fn move_box(&mut self, from: u16, to: u16) {
+        let place = self.boxes.binary_search(&from).expect("a move starts at a box");
+        self.boxes[place] = to;
+        self.boxes.sort_unstable();
+    }
+
     pub(crate) fn boxes(&self) -> impl Iterator<Item = usize> {
         self.boxes.iter().map(|&square| usize::from(square))
     }
 }
 
 /// A push of one box by one square.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Eq)]
 pub struct Push {
     pub(crate) from: u16,
     pub(crate) direction: Direction,
+    /// In an answer that was read: the steps that it takes beyond a shortest walk. It is the same push.
+    pub(crate) detour: u32,
+}
+
+impl Push {
+    pub(crate) fn new(from: u16, direction: Direction) -> Self {
+        Self { from, direction, detour: 0 }
+    }
+}
+
+impl PartialEq for Push {
+    fn eq(&self, other: &Self) -> bool {
+        (self.from, self.direction) == (other.from, other.direction)
+    }
 }
 
 impl Sokoban {
-    /// The rules for `level`.
+    /// The rules for `level`, in which pushes count.
     pub fn new(level: &Level) -> Self {
-        let interior = level.interior().expect("a level is walled in");
-        let floor = interior.iter().map(|&is_inside| if is_inside { 0 } else { flag::WALL });
-        let mut sokoban = Self { level: level.clone(), floor: floor.collect() };
-        for &goal in &level.goals {
-            sokoban.floor[goal] |= flag::GOAL;
-        }
-        sokoban.mark_dead_squares();
-        sokoban
+        Self { level: level.clone(), game: Game::new(level, false), metric: Metric::Pushes }
+    }
+
+    /// The same rules, in which something else may count.
+    pub fn with_metric(self, metric: Metric) -> Self {
+        Self { metric, ..self }
     }
 
     pub(crate) fn is_inside(&self, square: usize) -> bool {
-        self.floor[square] & flag::WALL == 0
-    }
-
-    /// The goals that are not walled off from the player.
-    pub(crate) fn goals(&self) -> impl Iterator<Item = usize> {
-        self.level.goals.iter().copied().filter(|&goal| self.is_inside(goal))
+        self.game.floor[square] & flag::WALL == 0
     }
 
     /// Whether each box that is walled off is on a goal, and each such goal has its box.
-    fn is_outside_solved(&self) -> bool {
+    pub(crate) fn is_outside_solved(&self) -> bool {
         let is_outside = |square: &&usize| !self.is_inside(**square);
         self.level.boxes.iter().filter(is_outside).eq(self.level.goals.iter().filter(is_outside))
     }
 
     pub(crate) fn board(&self, position: &Position) -> Board {
-        let mut board = Board::from_slice(&self.floor);
+        let mut board = Board::from_slice(&self.game.floor);
         position.boxes().for_each(|square| board[square] |= flag::BOX);
         board
-    }
-
-    /// Marks the squares that the player can walk to from `start`, and gives the first of them.
-    fn reach(&self, board: &mut [u8], start: u16) -> u16 {
-        let mut pending = SmallVec::<[u16; 128]>::from_slice(&[start]);
-        board[usize::from(start)] |= flag::REACHED;
-        let mut first = start;
-        while let Some(square) = pending.pop() {
-            first = first.min(square);
-            for direction in Direction::ALL {
-                let next = self.level.step(square.into(), direction);
-                if board[next] & (flag::WALL | flag::BOX | flag::REACHED) == 0 {
-                    board[next] |= flag::REACHED;
-                    pending.push(next as u16);
-                }
-            }
-        }
-        first
     }
 
     /// The legal pushes onto squares without the `shunned` flags, and the board with the player's
     /// reach marked.
     fn pushes(&self, position: &Position, shunned: u8) -> (Pushes, Board) {
         let mut board = self.board(position);
-        self.reach(&mut board, position.player);
+        self.game.flood(&mut board, position.player.into(), &mut Queue::new());
         let mut pushes = Pushes::new();
         for &from in &position.boxes {
             let beside = |direction| board[self.level.step(from.into(), direction)];
@@ -139,16 +152,36 @@ impl Sokoban {
                 if beside(direction.opposite()) & flag::REACHED != 0
                     && beside(direction) & (flag::WALL | flag::BOX | shunned) == 0
                 {
-                    pushes.push(Push { from, direction });
+                    pushes.push(Push::new(from, direction));
                 }
             }
         }
         (pushes, board)
     }
 
+    /// The legal pushes that a solution with the fewest pushes may need next.
+    pub(crate) fn corral_pushes(&self, position: &Position) -> Pushes {
+        let (mut pushes, board) = self.pushes(position, flag::DEAD);
+        self.keep_to_corral(position, board, &mut pushes);
+        pushes
+    }
+
+    /// The legal pushes that a cheapest solution may need next. To turn to a corral first may cost steps.
+    pub(crate) fn needed_pushes(&self, position: &Position) -> Pushes {
+        match self.metric {
+            Metric::Pushes => self.corral_pushes(position),
+            Metric::Steps => self.pushes(position, flag::DEAD).0,
+        }
+    }
+
     fn place_player(&self, position: &mut Position, player: u16) {
         position.player = player;
-        position.region = self.reach(&mut self.board(position), player);
+        position.region = match self.metric {
+            Metric::Pushes => {
+                self.game.flood(&mut self.board(position), player.into(), &mut Queue::new()).1
+            }
+            Metric::Steps => player,
+        };
     }
 }
 
@@ -157,23 +190,17 @@ impl Puzzle for Sokoban {
     type Action = Push;
 
     fn start(&self) -> Position {
-        let inside = self.level.boxes.iter().filter(|&&square| self.is_inside(square));
-        let boxes = inside.map(|&square| square as u16).collect();
-        let mut position = Position { boxes, region: 0, player: 0 };
+        let mut position = Position { boxes: self.game.sources[..].into(), region: 0, player: 0 };
         self.place_player(&mut position, self.level.player as u16);
         position
     }
 
     fn is_goal(&self, position: &Position) -> bool {
-        position.boxes().all(|square| self.floor[square] & flag::GOAL != 0)
-            && self.is_outside_solved()
+        self.game.are_on_goals(&position.boxes) && self.is_outside_solved()
     }
 
-    /// The legal pushes that a solution with the fewest may need next.
     fn actions(&self, position: &Position) -> impl Iterator<Item = Push> {
-        let (mut pushes, board) = self.pushes(position, flag::DEAD);
-        self.keep_to_corral(position, board, &mut pushes);
-        pushes.into_iter()
+        self.needed_pushes(position).into_iter()
     }
 
     fn legal_actions(&self, position: &Position) -> impl Iterator<Item = Push> {
@@ -181,18 +208,40 @@ impl Puzzle for Sokoban {
     }
 
     fn apply(&self, position: &mut Position, push: Push) {
-        let place = position.boxes.binary_search(&push.from).expect("a push starts at a box");
-        position.boxes[place] = self.level.step(push.from.into(), push.direction) as u16;
-        position.boxes.sort_unstable();
+        position.move_box(push.from, self.level.step(push.from.into(), push.direction) as u16);
         self.place_player(position, push.from);
     }
 
+    fn cost(&self, position: &Position, push: Push) -> Cost {
+        match self.metric {
+            Metric::Pushes => 1,
+            Metric::Steps => self.steps_before(position, push) + Cost::from(push.detour) + 1,
+        }
+    }
+
+    fn features(&self) -> Option<&impl Features<Position>> {
+        Some(self)
+    }
+
+    fn macros(&self) -> Option<&impl Macros<Position, Push>> {
+        Some(self)
+    }
+
+    fn advisor(&self, seed: u64) -> Option<impl Advisor<Position, Push>> {
+        Some(Planner::new(self, seed))
+    }
+
     fn is_dead_end(&self, position: &Position) -> bool {
-        position.boxes().any(|square| self.floor[square] & flag::DEAD != 0)
-            || self.has_frozen_box_off_goal(position)
+        position.boxes().any(|square| self.game.floor[square] & flag::DEAD != 0)
+            || !self
+                .game
+                .are_on_goals(&self.game.frozen(&mut self.board(position), &position.boxes))
     }
 
     fn solvability(&self) -> Solvability {
-        if self.is_outside_solved() { Solvability::Unknown } else { Solvability::Unsolvable }
+        match !self.is_outside_solved() || is_lost(&self.game, &self.start()) {
+            true => Solvability::Unsolvable,
+            false => Solvability::Unknown,
+        }
     }
 }

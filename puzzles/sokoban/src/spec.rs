@@ -8,14 +8,18 @@ use statewalk_core::{
 };
 use statewalk_input::{Reading, counted};
 
-use crate::{Level, Position, Sokoban, board, sample::sample, slc, xsb};
+use crate::{Level, Metric, Position, Sokoban, board, sample::sample, slc, xsb};
 
-/// Sokoban: push every box onto a goal. The cost is the number of pushes.
+/// Sokoban: push every box onto a goal. The cost is the number of pushes, or of steps.
 ///
 /// Input: levels in the formats XSB, .sok or .slc, with any titles and comments. Answers are LURD strings.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[non_exhaustive]
-pub struct SokobanSpec {}
+pub struct SokobanSpec {
+    /// What the cost counts: the `pushes`, or all `steps` of the player, pushes included.
+    #[serde(default)]
+    pub metric: Metric,
+}
 
 impl PuzzleSpec for SokobanSpec {
     const KIND: &'static str = "sokoban";
@@ -28,7 +32,7 @@ impl PuzzleSpec for SokobanSpec {
     }
 
     fn build(&self, level: &Level) -> AnyPuzzle {
-        AnyPuzzle::drawn(Sokoban::new(level))
+        AnyPuzzle::drawn(Sokoban::new(level).with_metric(self.metric))
     }
 
     fn describe(&self, levels: &[&Level]) -> String {

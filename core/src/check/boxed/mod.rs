@@ -14,7 +14,7 @@ use crate::{
     derived::database::{self, Pattern},
     engines::{Ending, ask_first_solution},
     rules::{
-        boxed::{BoxedAction, BoxedRules, BoxedState},
+        boxed::{BoxedAction, BoxedKnowledge, BoxedRules, BoxedState},
         charge, given, is_rounded, outlined, value_fault,
     },
 };
@@ -32,7 +32,7 @@ type Step<'a> = (&'a BoxedState, &'a BoxedAction, &'a BoxedState);
 
 /// A puzzle's optional knowledge. A method without a comment is that of [`Puzzle`], of its
 /// [`Packing`], or the function of its name.
-pub(crate) trait BoxedPuzzle: BoxedRules {
+pub(crate) trait BoxedPuzzle: BoxedRules + BoxedKnowledge {
     /// Whether playing each move of `state` gives just these.
     fn has_moves(&self, state: &BoxedState, moves: &[Move]) -> bool;
     /// The place of the first of `others` that equals `state`.

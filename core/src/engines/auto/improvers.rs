@@ -3,13 +3,15 @@
 use super::{Choice, Portfolio, Profile};
 use crate::{
     PhaseEnd, Stop,
-    engines::{Beam, Dfs, Greedy, ShortWords, Shorten, SubgroupChain},
+    engines::{Beam, Dfs, FeatureSpace, Greedy, Novelty, ShortWords, Shorten, SubgroupChain},
 };
 
 #[derive(Clone, Copy, PartialEq)]
 enum Method {
     Dfs,
     Greedy,
+    Novelty,
+    FeatureSpace,
     Beam,
     Shorten,
     ShortWords,
@@ -43,7 +45,7 @@ impl Improver {
 
     fn is_of_use(&self, has_solution: bool) -> bool {
         match self.method {
-            Method::Dfs | Method::Greedy => !has_solution,
+            Method::Dfs | Method::Greedy | Method::Novelty | Method::FeatureSpace => !has_solution,
             Method::Beam | Method::ShortWords => true,
             Method::Shorten | Method::SubgroupChain => has_solution,
         }
@@ -68,6 +70,11 @@ impl Improver {
         match self.method {
             Method::Dfs => (Choice::Dfs(Dfs::default()), Some(effort as u64)),
             Method::Greedy => (Choice::Greedy(Greedy::default()), Some(effort as u64)),
+            Method::Novelty => (Choice::Novelty(Novelty::default()), Some(effort as u64)),
+            Method::FeatureSpace => (
+                Choice::FeatureSpace(FeatureSpace::default().with_advisor(false)),
+                Some(effort as u64),
+            ),
             Method::Beam => {
                 let patience = Self::PATIENCE * (1 + self.runs as usize);
                 (
@@ -105,7 +112,14 @@ impl Improvers {
     const LARGE_GRAPH: usize = 1 << 20;
     const NODES_IN_AN_ATTEMPT: u64 = 64;
 
-    pub(super) fn new(has_ranking: bool, profile: &Profile) -> Self {
+    pub(super) fn new(profile: &Profile, has_ranking: bool) -> Self {
+        let by_features: &[Method] = match profile {
+            // The advisor has had its turn, and knows more than the features do.
+            Profile { has_advisor: true, .. } => &[],
+            Profile { has_features: true, .. } => &[Method::Novelty, Method::FeatureSpace],
+            Profile { has_pieces: true, has_uniform_moves: false, .. } => &[Method::Novelty],
+            _ => &[],
+        };
         let methods: &[Method] = match (has_ranking, profile.has_uniform_moves) {
             _ if profile.has_group => &[Method::ShortWords, Method::SubgroupChain, Method::Shorten],
             (_, true) => &[Method::Shorten],
@@ -113,7 +127,7 @@ impl Improvers {
             (false, false) => &[Method::Dfs, Method::Shorten],
         };
         Self {
-            all: methods.iter().copied().map(Improver::new).collect(),
+            all: by_features.iter().chain(methods).copied().map(Improver::new).collect(),
             spent: 0,
             failures: 0,
             has_good_beam: false,

@@ -4,6 +4,7 @@
 //! pauses, *improvers* look for a first solution and then for better ones, which lower the prover's
 //! ceiling. How long the pauses are depends on whether a proof seems to be in reach.
 
+mod advice;
 mod improvers;
 mod profile;
 mod schedule;
@@ -11,8 +12,7 @@ mod share;
 
 pub(crate) use self::{profile::Profile, schedule::run as run_auto};
 use super::{
-    AStar, AnytimeBeam, Beam, BranchAndBound, Dfs, FirstSolution, Greedy, IdaStar, ShortWords,
-    Shorten, SubgroupChain,
+AStar, AnytimeBeam, Beam, BranchAndBound, Dfs, FirstSolution, Greedy, IdaStar, ShortWords, Shorten, SubgroupChain, FeatureSpace, Novelty,
 };
 use crate::{Cost, Engine, Heuristic, Monitor, Puzzle, Search, Stop, control::Interlude};
 
@@ -30,6 +30,8 @@ pub(crate) enum Choice {
     FirstSolution(FirstSolution),
     Dfs(Dfs),
     Greedy(Greedy),
+    Novelty(Novelty),
+    FeatureSpace(FeatureSpace),
     Beam(Beam),
     Shorten(Shorten),
     ShortWords(ShortWords),
@@ -47,6 +49,8 @@ macro_rules! with_engine {
             Choice::FirstSolution($engine) => $work,
             Choice::Dfs($engine) => $work,
             Choice::Greedy($engine) => $work,
+            Choice::Novelty($engine) => $work,
+            Choice::FeatureSpace($engine) => $work,
             Choice::Beam($engine) => $work,
             Choice::Shorten($engine) => $work,
             Choice::ShortWords($engine) => $work,

@@ -13,6 +13,10 @@ pub(crate) struct Profile {
     /// Whether every move is open in every state, so that an aimless walk gets nowhere.
     pub(super) has_uniform_moves: bool,
     pub(super) has_group: bool,
+    /// Whether it has features of its own, has pieces to take them from, and has an advisor.
+    pub(super) has_features: bool,
+    pub(super) has_pieces: bool,
+    pub(super) has_advisor: bool,
     pub(super) sample: Sample,
 }
 
@@ -50,6 +54,11 @@ impl Sample {
         100 * (self.generated + 1 - self.seen.len()) / self.generated.max(1)
     }
 
+    /// The moves of an average state.
+    pub(super) fn branching(&self) -> u64 {
+        (self.generated / self.expanded.max(1)) as u64
+    }
+
     /// Whether the space branches like a tree with equal costs. IDA* then repeats little work.
     pub(super) fn is_like_a_tree(&self) -> bool {
         const MOST_DUPLICATES: usize = 5;
@@ -69,9 +78,18 @@ impl Profile {
         let has_layers = is_comparable && has_no_cycles(puzzle, &start);
         let has_group = puzzle.group().is_some();
         let has_uniform_moves = has_group || puzzle.reference_state().is_some();
+        let with = |sample| Self {
+            has_layers,
+            has_uniform_moves,
+            has_group,
+            has_features: puzzle.features().is_some(),
+            has_pieces: puzzle.pieces().is_some(),
+            has_advisor: puzzle.advisor(0).is_some(),
+            sample,
+        };
         let mut sample = Sample::default();
         if has_layers || has_uniform_moves {
-            return Ok(Self { has_layers, has_uniform_moves, has_group, sample });
+            return Ok(with(sample));
         }
 
         sample.seen.insert(stable_hash(&start));
@@ -94,6 +112,6 @@ impl Profile {
                 }
             }
         }
-        Ok(Self { has_layers, has_uniform_moves, has_group, sample })
+        Ok(with(sample))
     }
 }

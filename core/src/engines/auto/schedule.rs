@@ -4,6 +4,7 @@ use std::sync::Mutex;
 
 use super::{
     Choice, Portfolio, Profile, Role,
+    advice::follow_advisor,
     improvers::Improvers,
     share::{Situation, urgency},
 };
@@ -69,6 +70,12 @@ impl Schedule<'_> {
         let Self { portfolio, monitor, profile, .. } = *self;
         let suits_ida_star = profile.has_uniform_moves || profile.sample.is_like_a_tree();
         let has_ida_star = portfolio.choose_bound(suits_ida_star)?;
+        if profile.has_advisor && monitor.best_cost().is_none() {
+            follow_advisor(portfolio, profile)?;
+            if monitor.is_decided() {
+                return Ok(());
+            }
+        }
         if profile.has_layers && portfolio.estimate_at_start(Role::Ranking)? > 0 {
             return self.search_in_layers();
         }
@@ -229,7 +236,7 @@ impl Schedule<'_> {
             unchosen => {
                 let has_ranking = !self.profile.has_uniform_moves
                     && self.portfolio.estimate_at_start(Role::Ranking)? > 0;
-                unchosen.insert(Improvers::new(has_ranking, self.profile))
+                unchosen.insert(Improvers::new(self.profile, has_ranking))
             }
         };
         let started = self.monitor.seconds();

@@ -3,6 +3,7 @@
 //! Code that is generic over the puzzle is compiled again for every puzzle. Code that can afford a
 //! dynamic call for each rule uses these instead, and is compiled once.
 
+mod knowledge;
 mod value;
 
 use std::{
@@ -10,6 +11,7 @@ use std::{
     hash::{Hash, Hasher},
 };
 
+pub(crate) use self::knowledge::{BoxedAdvisor, BoxedKnowledge};
 use self::value::Value;
 use super::{Action, Cost, Packing, Puzzle, State, Valuation, outlined, potential, stable_hash};
 
