@@ -168,7 +168,7 @@ impl Bench {
         };
         let row = |row| (0..64).map(move |column| square(row, column)).chain(['\n']);
         let level = self.file(&(0..64).flat_map(row).collect::<String>());
-        for engine in "a-star bfs ida-star bts beam anytime-beam branch-and-bound greedy lookahead ees ara-star rectangle".split(' ') {
+        for engine in "a-star bfs ida-star bts beam anytime-beam branch-and-bound greedy lookahead ees ara-star rectangle novelty feature-space auto".split(' ') {
             let mut solve = self.on_one_thread(&format!("solve sokoban --time-limit 1s --set engine.kind={engine}"), &level);
             let run = Run::of_any_status(&mut solve);
             assert_eq!(run.records()[0]["stopped_by"], "time");

@@ -45,6 +45,7 @@ pub fn statewalk(arguments: &[&str]) -> Command {
 pub struct Run {
     pub seconds: f64,
     pub cpu_seconds: f64,
+    pub user_seconds: f64,
     pub peak_bytes: u64,
     pub output: String,
     status: ExitStatus,
@@ -68,6 +69,7 @@ impl Run {
         Self {
             seconds: started.elapsed().as_secs_f64(),
             cpu_seconds: (end.rusage.utime + end.rusage.stime).as_secs_f64(),
+            user_seconds: end.rusage.utime.as_secs_f64(),
             peak_bytes: end.rusage.maxrss,
             output,
             status: end.status,

@@ -39,6 +39,8 @@ class Knowledge(TypedDict, total=False):
     predecessors: Successors[Any, Any] | None
     is_dead_end: Callable[[Any], object] | None
     dominance: Callable[[Any], tuple[Hashable, Sequence[float]]] | None
+    facts: Callable[[Any], Iterable[Hashable]] | None
+    features: Callable[[Any], Sequence[int]] | None
     maximise: bool
     best_to_come: Callable[[Any], float] | None
     bonus: Callable[[Any], float] | None
@@ -60,6 +62,8 @@ class Problem:
     predecessors: Successors[Any, Any] | None = None
     is_dead_end: Callable[[Any], object] | None = None
     dominance: Callable[[Any], tuple[Hashable, Sequence[float]]] | None = None
+    facts: Callable[[Any], Iterable[Hashable]] | None = None
+    features: Callable[[Any], Sequence[int]] | None = None
     maximise: bool = False
     best_to_come: Callable[[Any], float] | None = None
     bonus: Callable[[Any], float] | None = None
@@ -72,6 +76,8 @@ class Problem:
             "predecessors",
             "is_dead_end",
             "dominance",
+            "facts",
+            "features",
             "best_to_come",
             "bonus",
         ]
@@ -97,6 +103,7 @@ class Problem:
                 raise ValueError(f"goals has {goal!r}, which is_goal denies")
         self.state_bytes = min(_size_of(self.start), 2**32 - 1)
         self.size_of = _size_of
+        self.numbered_facts = None if self.facts is None else _numbered(self.facts)
 
 
 def search(
@@ -148,6 +155,10 @@ def search(
         is_dead_end: True only for a state from which no goal can be reached.
         dominance: Gives ``(key, spent)``, with up to four numbers in ``spent``. Among states with
             one key, one that has spent no more of each must be no worse.
+        facts: Gives what is true of a state, as any hashable values, for ``novelty`` and
+            ``feature-space``. ``auto`` then tries those too.
+        features: Gives up to seven small whole numbers that measure what is left to do, for the same
+            engines. Lower is better, and the most important comes first.
         maximise: What ``successors`` yields are scores, and the highest sum is sought.
         best_to_come: For ``maximise``: at least any move's score plus what is to come after it.
         bonus: For ``maximise``: the score for ending in a goal.
@@ -193,6 +204,8 @@ def _engine_table(engine: Engine, problem: Problem) -> dict[str, Any]:
     table = {"kind": engine} if isinstance(engine, str) else {"kind": "a-star", **engine}
     if table["kind"] == "bidirectional" and not problem.goals:
         raise ValueError("bidirectional needs goals and predecessors")
+    if table["kind"] in ["novelty", "feature-space"] and not (problem.facts or problem.features):
+        raise ValueError(f"{table['kind']} needs facts or features")
     return table
 
 
@@ -283,6 +296,12 @@ def _known(knowledge: Knowledge) -> Knowledge:
             f"unknown keyword {name!r}" + "".join(f"; did you mean {it!r}?" for it in near)
         )
     return knowledge
+
+
+def _numbered(facts: Callable[[Any], Iterable[Hashable]]) -> Callable[[Any], list[int]]:
+    """The engines know facts by numbers. Hashes would not do, since unequal facts may share one."""
+    numbers: dict[Hashable, int] = {}
+    return lambda state: [numbers.setdefault(fact, len(numbers)) for fact in facts(state)]
 
 
 def _size_of(state: object, depth: int = 3) -> int:

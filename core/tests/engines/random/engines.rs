@@ -83,7 +83,9 @@ impl Choice {
 
     /// Whether it must find a solution if there is one.
     pub fn is_complete(&self) -> bool {
-        self.is_exact(true) || ["a-star", "bfs", "dfs", "ees", "greedy"].contains(&self.kind)
+        self.is_exact(true)
+            || ["a-star", "bfs", "dfs", "ees", "greedy", "novelty"].contains(&self.kind)
+            || self.kind == "feature-space" && self.keys["advisor"] == false
     }
 }
 
@@ -96,9 +98,10 @@ impl fmt::Debug for Choice {
 /// The default, or a value that is small enough to matter in a small puzzle.
 fn small_value(schema: &Value, rng: &mut Rng) -> Value {
     let least = schema["minimum"].as_u64().unwrap_or(0);
+    let most = schema["maximum"].as_u64().unwrap_or(u64::MAX);
     let values = match schema["type"].get(0).unwrap_or(&schema["type"]).as_str() {
         _ if rng.random_ratio(1, 3) => return schema["default"].clone(),
-        Some("integer") => json!([least, least + 1, least + 2, least + 8, least + 40]),
+        Some("integer") => json!([0, 1, 2, 8, 40].map(|more| most.min(least + more))),
         Some("number") => json!([0.5f64.max(least as f64), 1.0, 1.01, 1.2, 2.5]),
         Some("boolean") => json!([false, true]),
         _ => schema["enum"].clone(),

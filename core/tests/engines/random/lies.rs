@@ -13,7 +13,7 @@ fn promise(flag: &mut bool) -> Option<()> {
 
 #[test]
 fn each_is_caught() {
-    let lies: [(Law, &str, Lie); 17] = [
+    let lies: [(Law, &str, Lie); 21] = [
         (Law::ActionsAfter, "no other cheapest way", |case| {
             let &(last, state, _) = case.puzzle.arcs[0].first()?;
             promise(&mut !case.puzzle.detours.insert((
@@ -79,6 +79,22 @@ fn each_is_caught() {
             let goal = case.puzzle.goals[0];
             case.puzzle.hidden.get_mut(0)?.push((99, goal, 0));
             Some(())
+        }),
+        (Law::Features, "numbers, and the start has", |case| {
+            case.puzzle.description.numbers = [1, 2];
+            Some(())
+        }),
+        (Law::Macros, "is not legal", |case| {
+            case.puzzle.description.macros.get_mut(0)?.push(vec![9999]);
+            Some(())
+        }),
+        (Law::Macros, "no macros do as well", |case| {
+            case.puzzle.description.macros.first()?;
+            promise(&mut case.puzzle.description.keeps_optimum)
+        }),
+        (Law::Advisor, "is not legal", |case| {
+            case.puzzle.description.slip = 9999;
+            case.puzzle.description.has_advisor.then_some(())
         }),
         (Law::TowardStart, "these moves cost", |case| {
             case.bound.toward_start.as_mut()?.values[0] = 1;

@@ -7,6 +7,7 @@ mod bounds;
 mod counts;
 mod engines;
 mod estimates;
+mod features;
 mod first_solution;
 mod graphs;
 mod knowledge;
@@ -51,7 +52,8 @@ impl Case {
         let rng = &mut Rng::seed_from_u64(seed);
         let graph = graph(rng);
         let (distances, dearest) = (graph.puzzle.network().distances(|it| it), graph.costs.end);
-        let puzzle = Teacher::teach(&graph, &distances, rng).with_first_moves(seed);
+        let puzzle =
+            Teacher::teach(&graph, &distances, rng).with_first_moves(seed).with_description(seed);
         let bound = estimates::bound(&puzzle, &distances, dearest, rng);
         let noise = rng.random_ratio(1, 4).then(|| estimates::noise(distances.len(), dearest, rng));
         let optimum = distances[0];
@@ -210,6 +212,9 @@ fn the_puzzles_pass_the_check_and_put_each_law_to_the_test() {
         Law::ActionsAfter,
         Law::FirstSolution,
         Law::Group,
+        Law::Features,
+        Law::Macros,
+        Law::Advisor,
     ];
     let mut tested = laws.map(|_| 0);
     for case in Case::all().take(2000) {

@@ -3,11 +3,15 @@
 use std::{collections::BTreeSet, sync::OnceLock};
 
 use statewalk_core::{
-    Backward, Cost, Dominance, FirstSolution, Group, Guarantee, Heuristic, Objective, Packing,
-    Pieces, Properties, Puzzle, Resources, Solvability, Symmetry,
+    Advisor, Backward, Cost, Dominance, Features, FirstSolution, Group, Guarantee, Heuristic, Macros,
+    Objective, Packing, Pieces, Properties, Puzzle, Resources, Solvability, Symmetry,
 };
 
-use super::{stickers::Stickers, tokens::Tokens};
+use super::{
+    features::{Description, Guesser},
+    stickers::Stickers,
+    tokens::Tokens,
+};
 use crate::network::Network;
 
 /// A move keeps its name from state to state, so that moves can commute and undo each other.
@@ -52,6 +56,7 @@ pub struct Tabular {
     pub maximises: bool,
     /// The move that the first solution plays in each state.
     pub first_moves: Vec<Option<Label>>,
+    pub description: Description,
 }
 
 impl Tabular {
@@ -196,6 +201,18 @@ impl Puzzle for Tabular {
     fn group(&self) -> Option<&impl Group<usize>> {
         // Its law needs all moves in every state, so none may be hidden.
         self.stickers.as_ref().filter(|it| self.arcs.iter().all(|arcs| arcs.len() == it.moves))
+    }
+
+    fn features(&self) -> Option<&impl Features<usize>> {
+        (self.tokens.is_none() || !self.description.prefers_pieces).then_some(self)
+    }
+
+    fn macros(&self) -> Option<&impl Macros<usize, Label>> {
+        (!self.description.macros.is_empty()).then_some(self)
+    }
+
+    fn advisor(&self, _: u64) -> Option<impl Advisor<usize, Label>> {
+        self.description.has_advisor.then_some(Guesser { puzzle: self, attempts: 0 })
     }
 
     fn reference_state(&self) -> Option<usize> {

@@ -1,9 +1,6 @@
 //! Passages that boxes block although the player can walk round: they join two separate pieces of wall.
 
-use crate::{
-    game::Game,
-    rules::flag::WALL,
-};
+use crate::{game::Game, rules::flag::WALL};
 
 /// Walls and boxes in groups that touch, if only at a corner.
 pub(super) struct Passages {

@@ -42,6 +42,8 @@ pub(crate) struct Problem {
     pub(super) predecessors: Option<Function>,
     pub(super) is_dead_end: Option<Function>,
     pub(super) dominance: Option<Function>,
+    pub(super) numbered_facts: Option<Function>,
+    pub(super) features: Option<Function>,
     pub(super) maximise: bool,
     pub(super) best_to_come: Option<Function>,
     pub(super) bonus: Option<Function>,

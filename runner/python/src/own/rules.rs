@@ -10,7 +10,7 @@ use std::{
 use ahash::AHashMap;
 use pyo3::{exceptions::PyValueError, prelude::*};
 use statewalk::{
-    Backward, Cost, Objective, Packing, Puzzle, Resources, State, estimate_of_value,
+    Backward, Cost, Features, Objective, Packing, Puzzle, Resources, State, estimate_of_value,
     plugin::Notation,
 };
 
@@ -21,6 +21,7 @@ use super::{
 };
 
 const MAX_RESOURCES: usize = 4;
+const MAX_FEATURES: usize = 7;
 const FEW_MOVES: usize = 16;
 
 #[derive(Clone)]
@@ -214,6 +215,10 @@ impl Puzzle for Rules {
         self.problem.dominance.as_ref().and(Some(self))
     }
 
+    fn features(&self) -> Option<&impl Features<Node>> {
+        (self.problem.numbered_facts.is_some() || self.problem.features.is_some()).then_some(self)
+    }
+
     fn backward(&self) -> Option<&impl Backward<Node>> {
         self.problem.predecessors.as_ref().and(Some(self))
     }
@@ -270,6 +275,33 @@ impl Resources<Node> for Rules {
 
     fn spent(&self, node: &Node) -> Self::Spent {
         self.standing(node).1
+    }
+}
+
+impl Features<Node> for Rules {
+    fn facts(&self, node: &Node, facts: &mut Vec<u64>) {
+        let Some(function) = &self.problem.numbered_facts else { return };
+        let ask =
+            |py: Python| function.bind(py).call1((&node.object.value,))?.extract::<Vec<u64>>();
+        facts.extend(self.calls.attempt(ask).unwrap_or_default());
+    }
+
+    fn numbers(&self, node: &Node, numbers: &mut Vec<i32>) {
+        let Some(function) = &self.problem.features else { return };
+        let ask = |py: Python| {
+            let given = function.bind(py).call1((&node.object.value,))?;
+            given.extract::<Vec<i32>>().ok().filter(|it| it.len() <= MAX_FEATURES).ok_or_else(
+                || {
+                    let wanted =
+                        format!("a sequence of at most {MAX_FEATURES} whole numbers below 2**31");
+                    PyValueError::new_err(format!(
+                        "features must give {wanted}, not {}",
+                        repr(given.as_unbound())
+                    ))
+                },
+            )
+        };
+        numbers.extend(self.calls.attempt(ask).unwrap_or_default());
     }
 }
 
