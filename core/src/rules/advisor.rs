@@ -29,6 +29,10 @@ pub trait Advisor<S, A> {
     /// backward search, that is the state that it led to.
     fn moves(&mut self, state: &S, step: u64, moves: &mut Vec<A>);
 
+    /// Tells it that a solution is known. The attempts that follow meet none of the earlier ones, and are to
+    /// find a cheaper solution, so they should differ by `seed` and may prefer cheap steps.
+    fn restart(&mut self, _seed: u64) {}
+
     /// The bytes that it holds, which count toward the memory limit.
     fn heap_bytes(&self) -> usize {
         0

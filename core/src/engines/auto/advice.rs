@@ -11,6 +11,8 @@ use crate::{
 /// The nodes after which A* gets its first turn. Each further turn comes after so many times as many.
 const FIRST_TURN: u64 = 1 << 13;
 const GROWTH: u64 = 4;
+/// The restarts that follow the first solution take about as long as so many nodes of A*.
+const FIRST_RESTARTS: u64 = 64;
 
 /// Runs `feature-space` to its end. An advisor proves nothing, so A* gets a turn now and then, in which it
 /// settles a small instance that has no solution.
@@ -37,5 +39,13 @@ pub(super) fn follow_advisor(portfolio: &dyn Portfolio, profile: &Profile) -> Re
         "the puzzle has an advisor, so `feature-space` looks for a first solution".into()
     });
     let choice = Choice::FeatureSpace(FeatureSpace::default());
-    monitor.phase(choice.kind(), None, || portfolio.run(&choice, Some(&interlude))).map(drop)
+    monitor.phase(choice.kind(), None, || portfolio.run(&choice, Some(&interlude)))?;
+    if monitor.best_cost().is_some() && !monitor.is_decided() {
+        // Where the prover is slow, its first pause comes late.
+        let choice = Choice::FeatureSpace(FeatureSpace::default().with_restarts(u32::MAX));
+        monitor.phase(choice.kind(), Some(FIRST_RESTARTS * slowness), || {
+            portfolio.run(&choice, None)
+        })?;
+    }
+    Ok(())
 }

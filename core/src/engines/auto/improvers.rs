@@ -12,6 +12,8 @@ enum Method {
     Greedy,
     Novelty,
     FeatureSpace,
+    /// `feature-space` with the puzzle's advisor, again and again.
+    Restarts,
     Beam,
     Shorten,
     ShortWords,
@@ -47,7 +49,7 @@ impl Improver {
         match self.method {
             Method::Dfs | Method::Greedy | Method::Novelty | Method::FeatureSpace => !has_solution,
             Method::Beam | Method::ShortWords => true,
-            Method::Shorten | Method::SubgroupChain => has_solution,
+            Method::Restarts | Method::Shorten | Method::SubgroupChain => has_solution,
         }
     }
 
@@ -75,6 +77,10 @@ impl Improver {
                 Choice::FeatureSpace(FeatureSpace::default().with_advisor(false)),
                 Some(effort as u64),
             ),
+            Method::Restarts => {
+                let engine = FeatureSpace::default().with_restarts(effort as u32);
+                (Choice::FeatureSpace(engine), Some(effort as u64))
+            }
             Method::Beam => {
                 let patience = Self::PATIENCE * (1 + self.runs as usize);
                 (
@@ -112,16 +118,17 @@ impl Improvers {
     const LARGE_GRAPH: usize = 1 << 20;
     const NODES_IN_AN_ATTEMPT: u64 = 64;
 
-    pub(super) fn new(profile: &Profile, has_ranking: bool) -> Self {
+    pub(super) fn new(profile: &Profile, has_ranking: bool, has_solution: bool) -> Self {
         let by_features: &[Method] = match profile {
-            // The advisor has had its turn, and knows more than the features do.
-            Profile { has_advisor: true, .. } => &[],
+            Profile { has_advisor: true, .. } => &[Method::Restarts],
             Profile { has_features: true, .. } => &[Method::Novelty, Method::FeatureSpace],
             Profile { has_pieces: true, has_uniform_moves: false, .. } => &[Method::Novelty],
             _ => &[],
         };
         let methods: &[Method] = match (has_ranking, profile.has_uniform_moves) {
             _ if profile.has_group => &[Method::ShortWords, Method::SubgroupChain, Method::Shorten],
+            // An advisor that has found a solution knows more than the ranking does.
+            _ if profile.has_advisor && has_solution => &[Method::Shorten],
             (_, true) => &[Method::Shorten],
             (true, false) => &[Method::Greedy, Method::Beam, Method::Dfs, Method::Shorten],
             (false, false) => &[Method::Dfs, Method::Shorten],

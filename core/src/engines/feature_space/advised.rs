@@ -2,9 +2,9 @@
 
 use super::tree::{Effort, End, Space, Tree};
 use crate::{
-    Attempt, Course, Lease, Outlook, Rating, Stop,
+    Advisor, Attempt, Course, Lease, Outlook, Rating, Stop,
     engines::described::{Described, Reached},
-    rules::boxed::{BoxedAction, BoxedAdvisor, BoxedState},
+    rules::boxed::{BoxedAction, BoxedState},
     store::StateSet,
 };
 
@@ -26,7 +26,7 @@ struct Visits {
 /// All attempts share their states, so that those from the start can meet those from the goals.
 pub(super) struct Attempts<'a> {
     described: &'a Described<'a>,
-    advisor: BoxedAdvisor<'a>,
+    advisor: &'a mut dyn Advisor<BoxedState, BoxedAction>,
     states: StateSet<'a, BoxedState>,
     visits: Vec<Visits>,
     attempt: u32,
@@ -46,7 +46,10 @@ impl<'a> Attempts<'a> {
     /// A search that may be near its end gets so many times its budget.
     const PATIENCE: u64 = 16;
 
-    pub(super) fn new(described: &'a Described<'a>, advisor: BoxedAdvisor<'a>) -> Self {
+    pub(super) fn new(
+        described: &'a Described<'a>,
+        advisor: &'a mut dyn Advisor<BoxedState, BoxedAction>,
+    ) -> Self {
         Self {
             described,
             advisor,
@@ -61,8 +64,9 @@ impl<'a> Attempts<'a> {
         }
     }
 
-    /// It ends with a solution, which may be too dear, or when an attempt has run out of states.
-    pub(super) fn run(&mut self) -> Result<(), Stop> {
+    /// Tells whether it has found a solution, which may be too dear. It ends without one when an attempt has
+    /// run out of states.
+    pub(super) fn run(&mut self) -> Result<bool, Stop> {
         let Described { monitor, search, .. } = *self.described;
         let (mut best_path, best_cost) = (Vec::new(), monitor.best_cost());
         while let Some(attempt) = self.advisor.next_attempt(&best_path) {
@@ -72,7 +76,7 @@ impl<'a> Attempts<'a> {
                 (End::Ended, _) | (_, Course::Relaxed) => best_node,
                 (End::Goal, _) => {
                     search.report(&self.solution()?);
-                    break;
+                    return Ok(true);
                 }
                 (End::Exhausted, _) => break,
             };
@@ -82,7 +86,7 @@ impl<'a> Attempts<'a> {
                 break;
             }
         }
-        Ok(())
+        Ok(false)
     }
 
     /// Gives how the attempt has ended, and its best node.

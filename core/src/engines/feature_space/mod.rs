@@ -8,7 +8,10 @@ use self::{
     tree::{End, Space, Tree},
 };
 use super::described::{Described, Graph, Reached, describe, search_in_passes};
-use crate::{Engine, Heuristic, Monitor, Outlook, Puzzle, Rating, Search, Stop};
+use crate::{
+    Advisor, Engine, Heuristic, Monitor, Outlook, Puzzle, Rating, Search, Stop,
+    rules::boxed::{BoxedAction, BoxedState},
+};
 
 engine! {
     /// Feature space search (FESS): takes turns among the kinds of state that it has reached.
@@ -23,6 +26,8 @@ engine! {
         /// Whether it follows the puzzle's advisor, if there is one, in place of its features, macros and
         /// heuristic. It then proves nothing.
         advisor: bool = true => with_advisor,
+        /// How often it begins again with that advisor once it has a solution, to find a cheaper one.
+        restarts: u32 = 0 => with_restarts,
     }
 }
 
@@ -40,9 +45,27 @@ impl FeatureSpace {
     fn run(&self, described: &Described) -> Result<(), Stop> {
         let monitor = described.monitor;
         match described.knowledge.advisor(monitor.seed()).filter(|_| self.advisor) {
-            Some(advisor) => Attempts::new(described, advisor).run(),
+            Some(mut advisor) => self.follow(described, &mut *advisor),
             None => search_in_passes(described, self.macros, &|graph| by_features(monitor, graph)),
         }
+    }
+
+    fn follow(
+        &self,
+        described: &Described,
+        advisor: &mut dyn Advisor<BoxedState, BoxedAction>,
+    ) -> Result<(), Stop> {
+        let monitor = described.monitor;
+        for run in 0..=self.restarts {
+            if run > 0 || monitor.best_cost().is_some() {
+                // A later phase with more restarts does not repeat an earlier one's.
+                advisor.restart(monitor.seed() ^ (u64::from(self.restarts) << 32 | u64::from(run)));
+            }
+            if !Attempts::new(described, advisor).run()? || monitor.is_decided() {
+                break;
+            }
+        }
+        Ok(())
     }
 }
 

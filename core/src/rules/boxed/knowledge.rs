@@ -91,6 +91,10 @@ impl<S: State, A: Action> Advisor<BoxedState, BoxedAction> for Typed<'_, S, A> {
         moves.extend(BoxedAction::list(&typed));
     }
 
+    fn restart(&mut self, seed: u64) {
+        self.0.restart(seed);
+    }
+
     fn heap_bytes(&self) -> usize {
         self.0.heap_bytes()
     }

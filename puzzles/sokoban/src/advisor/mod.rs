@@ -12,6 +12,7 @@ mod patterns;
 mod plan;
 mod player;
 mod survey;
+mod thrift;
 mod unpacking;
 
 use statewalk_core::{Advisor, Attempt, Course, Outlook};
@@ -20,6 +21,7 @@ pub(crate) use self::dead_ends::is_lost;
 use self::{
     plan::Plan,
     player::Player,
+    thrift::Thrift,
     unpacking::{Sinks, Unpacking},
 };
 use crate::{
@@ -65,6 +67,7 @@ pub(crate) struct Planner<'a> {
     /// The searches with a plan that have been begun, and the budget of the next.
     turn: usize,
     work: u64,
+    thrift: Option<Thrift>,
     /// What the running attempt does.
     pulls: bool,
     task: Task,
@@ -85,6 +88,7 @@ impl<'a> Planner<'a> {
             players: Vec::new(),
             turn: 0,
             work: FIRST_WORK,
+            thrift: None,
             pulls: false,
             task: Task::Idle,
         }
@@ -106,7 +110,11 @@ impl<'a> Planner<'a> {
         for seed in seeds {
             if board[seed] & (BLOCKED | REACHED) == 0 {
                 let (_, region) = game.flood(&mut board, seed, &mut Queue::new());
-                roots.push(Position { boxes: game.sources[..].into(), region, player: region });
+                roots.push(Position {
+                    boxes: game.sources[..].into(),
+                    region,
+                    player: seed as u16,
+                });
             }
         }
         roots
@@ -170,11 +178,11 @@ impl Advisor<Position, Push> for Planner<'_> {
             Task::Idle => {}
             Task::Unpack(unpacking) => unpacking.rate(player, position, outlook),
             Task::Follow(plan) if self.pulls => {
-                player.rate(plan, seed, position, &position.boxes, outlook)
+                player.rate(plan, (seed, self.thrift), position, &position.boxes, outlook)
             }
             Task::Follow(plan) => {
                 let movable: Vec<_> = boxes_of(&self.sokoban.corral_pushes(position)).collect();
-                player.rate(plan, seed, position, &movable, outlook);
+                player.rate(plan, (seed, self.thrift), position, &movable, outlook);
             }
         }
     }
@@ -189,6 +197,13 @@ impl Advisor<Position, Push> for Planner<'_> {
 
     fn moves(&mut self, position: &Position, step: u64, moves: &mut Vec<Push>) {
         moves.extend(BoxMove::from_code(step).pushes(self.sokoban, position));
+    }
+
+    fn restart(&mut self, seed: u64) {
+        (self.seed, self.thrift) = (seed, Some(Thrift::new(self.sokoban, seed)));
+        // It begins with either kind of sinks, in the first round or the second.
+        self.turn = noise(seed, 3) as usize % 4 * ROUND.len() / 2;
+        (self.work, self.task) = (FIRST_WORK, Task::Idle);
     }
 
     fn heap_bytes(&self) -> usize {

@@ -8,6 +8,7 @@ use super::{
     noise,
     plan::{Plan, Standing},
     survey::{Connectivity, Survey},
+    thrift::Thrift,
 };
 use crate::{
     Position,
@@ -56,7 +57,7 @@ impl Player {
     pub(super) fn rate(
         &mut self,
         plan: &mut Plan,
-        seed: u64,
+        (seed, thrift): (u64, Option<Thrift>),
         position: &Position,
         movable: &[u16],
         outlook: &mut Outlook,
@@ -67,11 +68,13 @@ impl Player {
         let connectivity = survey.take_up(game, boxes, position.player);
         let own = plan.take_up(&survey.board, boxes);
         let pairs = hotspots.take_up(position.boxes().filter(|&it| !plan.is_filled(own.stage, it)));
-        outlook.rating = rating(own, connectivity, pairs, [0, 0]);
+        let with_waste = |rating, waste| thrift.map_or(rating, |it| it.add_to(rating, waste));
+        outlook.rating = with_waste(rating(own, connectivity, pairs, [0, 0]), 0);
         is_destination.fill(false);
         for from in movable.iter().map(|&it| usize::from(it)) {
             let lifted = Some(from).filter(|&it| !plan.is_filled(own.stage, it));
             let other_pairs = pairs - lifted.map_or(0, |it| hotspots.partners(it, None));
+            let walk = thrift.map_or(0, |it| it.walk(position.player.into(), from));
             let mut routes = 0;
             survey.moves_of(game, boxes, from, |candidate| {
                 let (to, side) = (usize::from(candidate.route.to), candidate.route.side.into());
@@ -87,10 +90,14 @@ impl Player {
                 let is_packed = plan.is_filled(standing.stage, to);
                 let pairs = other_pairs + if is_packed { 0 } else { hotspots.partners(to, lifted) };
                 let farther = plan.distance(own.stage, to) - plan.distance(own.stage, from);
-                let ties = [farther, noise(seed, code)];
-                outlook
-                    .steps
-                    .push((code, rating(standing, candidate.connectivity(game), pairs, ties)));
+                let rating = rating(
+                    standing,
+                    candidate.connectivity(game),
+                    pairs,
+                    [farther, noise(seed, code)],
+                );
+                let waste = walk + i32::from(candidate.route.shifts) + farther;
+                outlook.steps.push((code, with_waste(rating, waste)));
                 if !std::mem::replace(&mut is_destination[to], true) {
                     outlook.facts.push(to as u64);
                 }
@@ -106,7 +113,7 @@ impl Player {
         game.set_up(board, &next.boxes);
         let player = game.beside(step.to.into(), step.side.into());
         next.region = game.flood(board, player, &mut self.queue).1;
-        next.player = next.region;
+        next.player = player as u16;
         (!self.dead_ends.is_lost(game, board, &next, step.to.into())).then_some(next)
     }
 }
