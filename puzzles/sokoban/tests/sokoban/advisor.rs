@@ -41,12 +41,16 @@ fn the_engines_solve_just_the_levels_that_have_solutions() {
     }
 }
 
-/// An advisor in the first of its attempts that has this `course`, and that attempt's roots.
-fn advisor_on(sokoban: &Sokoban, course: Course) -> (impl Advisor<Position, Push>, Vec<Position>) {
+/// An advisor in the first of its attempts that has this `course`, and that attempt's roots. It makes
+/// none if walls alone decide the level.
+fn advisor_on(
+    sokoban: &Sokoban,
+    course: Course,
+) -> Option<(impl Advisor<Position, Push>, Vec<Position>)> {
     let mut advisor = sokoban.advisor(0).unwrap();
     let attempts = std::iter::from_fn(|| advisor.next_attempt(&[]));
-    let roots = attempts.take(20).find(|it| it.course == course).unwrap().roots;
-    (advisor, roots)
+    let roots = attempts.take(20).find(|it| it.course == course)?.roots;
+    Some((advisor, roots))
 }
 
 #[test]
@@ -56,7 +60,9 @@ fn what_the_tests_for_dead_ends_drop_has_no_solution() {
     let (mut dropped, mut refused) = (0, 0);
     for level in samples(8).take(150) {
         let sokoban = Sokoban::new(&level);
-        let (mut advisor, mut pending) = advisor_on(&sokoban, Course::Forward);
+        let Some((mut advisor, mut pending)) = advisor_on(&sokoban, Course::Forward) else {
+            continue;
+        };
         for _ in 0..30 {
             let position = pending[rng.random_range(0..pending.len())].clone();
             let mut outlook = Outlook::default();
@@ -90,7 +96,9 @@ fn what_the_tests_for_dead_ends_drop_has_no_solution() {
 fn the_search_from_the_goals_gets_to_the_start_of_just_the_levels_that_have_solutions() {
     for level in samples(9).take(200) {
         let sokoban = Sokoban::new(&level);
-        let (mut advisor, mut pending) = advisor_on(&sokoban, Course::Backward);
+        let Some((mut advisor, mut pending)) = advisor_on(&sokoban, Course::Backward) else {
+            continue;
+        };
         let mut seen: std::collections::HashSet<_> = pending.iter().cloned().collect();
         let start = sokoban.start();
         while let Some(position) = pending.pop().filter(|_| !seen.contains(&start)) {
