@@ -44,10 +44,10 @@ enum Source {
 const ROUND: [(bool, Source); 6] = [
     (false, Source::Unpacking(Sinks::Basin)),
     (true, Source::Unpacking(Sinks::Basin)),
-    (false, Source::LastSearch),
     (false, Source::Unpacking(Sinks::Each)),
     (true, Source::Unpacking(Sinks::Each)),
     (false, Source::LastSearch),
+    (false, Source::Unpacking(Sinks::Basin)),
 ];
 const FIRST_WORK: u64 = 10_000;
 /// Each search gets one part in so many more than the last.
@@ -67,6 +67,8 @@ pub(crate) struct Planner<'a> {
     /// The searches with a plan that have been begun, and the budget of the next.
     turn: usize,
     work: u64,
+    /// For each direction, the basins that have been tried.
+    basins: [usize; 2],
     thrift: Option<Thrift>,
     /// What the running attempt does.
     pulls: bool,
@@ -88,6 +90,7 @@ impl<'a> Planner<'a> {
             players: Vec::new(),
             turn: 0,
             work: FIRST_WORK,
+            basins: [0; 2],
             thrift: None,
             pulls: false,
             task: Task::Idle,
@@ -138,8 +141,8 @@ impl<'a> Planner<'a> {
             sets.push(game.targets.clone());
         }
         (self.pulls, self.task) = (pulls, Task::Follow(Box::new(Plan::new(game, &sets))));
-        // Cells for the areas too spread the search more widely, which suits some levels.
-        let (work, axes) = (self.work, 2 + (self.turn + self.turn / ROUND.len()) % 2);
+        // In every other round the areas span the space too. That spreads the search more widely.
+        let (work, axes) = (self.work, 3 - self.turn / ROUND.len() % 2);
         self.turn += 1;
         self.work = work.saturating_add(work / GROWTH);
         let course = if pulls { Course::Backward } else { Course::Forward };
@@ -161,7 +164,10 @@ impl Advisor<Position, Push> for Planner<'_> {
         let sets = match (source, &self.task) {
             (Source::Unpacking(_), Task::Unpack(unpacking)) => unpacking.sets(other, best_path),
             (Source::Unpacking(sinks), _) => {
-                match Unpacking::new(&other.game, sinks, self.turn / ROUND.len(), seed) {
+                let basin = &mut self.basins[usize::from(pulls)];
+                let unpacking = Unpacking::new(&other.game, sinks, *basin, seed);
+                *basin += usize::from(sinks == Sinks::Basin);
+                match unpacking {
                     Some(unpacking) => return Some(self.begin_unpacking(!pulls, unpacking)),
                     None => Vec::new(),
                 }
@@ -202,7 +208,8 @@ impl Advisor<Position, Push> for Planner<'_> {
     fn restart(&mut self, seed: u64) {
         (self.seed, self.thrift) = (seed, Some(Thrift::new(self.sokoban, seed)));
         // It begins with either kind of sinks, in the first round or the second.
-        self.turn = noise(seed, 3) as usize % 4 * ROUND.len() / 2;
+        let (is_late, round) = (noise(seed, 3) as usize % 2, noise(seed, 4) as usize % 2);
+        (self.turn, self.basins) = (round * ROUND.len() + 2 * is_late, [round; 2]);
         (self.work, self.task) = (FIRST_WORK, Task::Idle);
     }
 

@@ -56,12 +56,12 @@ fn basins(game: &Game, is_source: &[bool]) -> Vec<u128> {
 }
 
 impl Unpacking {
-    /// The game for one `round` of attempts, unless it has no sinks. Each round takes the next basin.
-    pub(super) fn new(game: &Game, sinks: Sinks, round: usize, seed: u64) -> Option<Self> {
+    /// The game, unless it has no sinks. `basin` counts round the basins from the largest.
+    pub(super) fn new(game: &Game, sinks: Sinks, basin: usize, seed: u64) -> Option<Self> {
         let mut is_source = vec![false; game.floor.len()];
         game.sources.iter().for_each(|&it| is_source[usize::from(it)] = true);
         let chosen = match sinks {
-            Sinks::Basin => basins(game, &is_source).into_iter().cycle().nth(round)?,
+            Sinks::Basin => basins(game, &is_source).into_iter().cycle().nth(basin)?,
             Sinks::Each => u128::MAX,
         };
         let mut is_sink = vec![false; is_source.len()];
