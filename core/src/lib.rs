@@ -90,7 +90,10 @@ pub use explore::StateGraph;
 pub use problem::Problem;
 pub use rand;
 pub use rules::{
-Action, Backward, Cost, Dominance, FirstSolution, GaveUp, Group, Guarantee, Heuristic, INFINITE, MoveFilter, MoveList, Objective, Packing, Piece, Pieces, Properties, Pruning, Puzzle, Resources, Scratch, Solvability, State, Symmetry, Zero, estimate_of_value, Advisor, Attempt, Course, Features, Macros, Outlook, Rating,
+    Action, Advisor, Attempt, Backward, Cost, Course, Dominance, Features, FirstSolution, GaveUp,
+    Group, Guarantee, Heuristic, INFINITE, Macros, MoveFilter, MoveList, Objective, Outlook,
+    Packing, Piece, Pieces, Properties, Pruning, Puzzle, Rating, Resources, Scratch, Solvability,
+    State, Symmetry, Zero, estimate_of_value,
 };
 pub use short_form::solve;
 pub use smallvec;

@@ -9,8 +9,8 @@ pub(crate) mod spec;
 // The searches that several engines share.
 mod best_first;
 mod depth_first;
-mod groups;
 mod described;
+mod groups;
 mod guide;
 mod layers;
 

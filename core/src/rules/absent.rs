@@ -1,7 +1,8 @@
 //! The type behind a capability that a puzzle lacks.
 
 use super::{
-Backward, Dominance, FirstSolution, GaveUp, Group, MoveList, Objective, Piece, Pieces, Resources, Symmetry, Advisor, Attempt, Features, Macros, Outlook,
+    Advisor, Attempt, Backward, Dominance, Features, FirstSolution, GaveUp, Group, Macros,
+    MoveList, Objective, Outlook, Piece, Pieces, Resources, Symmetry,
 };
 
 pub(crate) enum Absent {}

@@ -1,7 +1,8 @@
 //! The rules of a puzzle.
 
 use super::{
-Action, Backward, Cost, Dominance, FirstSolution, Group, Objective, Packing, Pieces, Resources, State, Symmetry, absent::Absent, charge, packing::Unpacked, Advisor, Features, Macros,
+    Action, Advisor, Backward, Cost, Dominance, Features, FirstSolution, Group, Macros, Objective,
+    Packing, Pieces, Resources, State, Symmetry, absent::Absent, charge, packing::Unpacked,
 };
 
 /// What a puzzle knows about its start before any search.

@@ -12,7 +12,8 @@ mod share;
 
 pub(crate) use self::{profile::Profile, schedule::run as run_auto};
 use super::{
-AStar, AnytimeBeam, Beam, BranchAndBound, Dfs, FirstSolution, Greedy, IdaStar, ShortWords, Shorten, SubgroupChain, FeatureSpace, Novelty,
+    AStar, AnytimeBeam, Beam, BranchAndBound, Dfs, FeatureSpace, FirstSolution, Greedy, IdaStar,
+    Novelty, ShortWords, Shorten, SubgroupChain,
 };
 use crate::{Cost, Engine, Heuristic, Monitor, Puzzle, Search, Stop, control::Interlude};
 

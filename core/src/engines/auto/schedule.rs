@@ -236,8 +236,8 @@ impl Schedule<'_> {
             unchosen => {
                 let has_ranking = !self.profile.has_uniform_moves
                     && self.portfolio.estimate_at_start(Role::Ranking)? > 0;
-let has_solution = self.monitor.best_cost().is_some();
-unchosen.insert(Improvers::new(self.profile, has_ranking, has_solution))
+                let has_solution = self.monitor.best_cost().is_some();
+                unchosen.insert(Improvers::new(self.profile, has_ranking, has_solution))
             }
         };
         let started = self.monitor.seconds();

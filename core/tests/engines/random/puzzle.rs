@@ -3,8 +3,8 @@
 use std::{collections::BTreeSet, sync::OnceLock};
 
 use statewalk_core::{
-    Advisor, Backward, Cost, Dominance, Features, FirstSolution, Group, Guarantee, Heuristic, Macros,
-    Objective, Packing, Pieces, Properties, Puzzle, Resources, Solvability, Symmetry,
+    Advisor, Backward, Cost, Dominance, Features, FirstSolution, Group, Guarantee, Heuristic,
+    Macros, Objective, Packing, Pieces, Properties, Puzzle, Resources, Solvability, Symmetry,
 };
 
 use super::{
