@@ -157,8 +157,8 @@ def search(
             one key, one that has spent no more of each must be no worse.
         facts: Gives what is true of a state, as any hashable values, for ``novelty`` and
             ``feature-space``. ``auto`` then tries those too.
-        features: Gives up to seven small whole numbers that measure what is left to do, for the same
-            engines. Lower is better, and the most important comes first.
+        features: Gives up to seven small whole numbers that measure what is left to do, for the
+            same engines. Lower is better, and the most important comes first.
         maximise: What ``successors`` yields are scores, and the highest sum is sought.
         best_to_come: For ``maximise``: at least any move's score plus what is to come after it.
         bonus: For ``maximise``: the score for ending in a goal.

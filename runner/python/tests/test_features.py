@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import pytest
+
 import statewalk
 
 Dials = tuple[int, ...]
