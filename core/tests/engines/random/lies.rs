@@ -76,7 +76,7 @@ fn each_is_caught() {
             Some(())
         }),
         (Law::LegalActions, "begins a solution", |case| {
-            let goal = case.puzzle.goals[0];
+            let goal = *case.puzzle.goals.first()?;
             case.puzzle.hidden.get_mut(0)?.push((99, goal, 0));
             Some(())
         }),
