@@ -10,9 +10,7 @@ use crate::support::{Folder, run};
 const STAGES: &str = "--set engine.kind=subgroup-chain --set engine.grow=false";
 
 fn answers(records: &[Value]) -> Vec<String> {
-    let line =
-        |record: &Value| record["answer"].as_str().unwrap_or_else(|| panic!("{record}")).into();
-    records.iter().map(line).collect()
+    records.iter().map(|it| super::answer(it).unwrap_or_else(|| panic!("{it}"))).collect()
 }
 
 #[test]
@@ -61,7 +59,7 @@ fn stages_shorten_a_solution_with_identical_pieces_and_where_no_move_can_be_drop
             let record =
                 run(&format!("solve {keys} --json {engine}"), &scramble).records().remove(0);
             if name == "fto" {
-                let (shape, answer) = (Shape::named(name), record["answer"].as_str().unwrap());
+                let (shape, answer) = (Shape::named(name), super::answer(&record).unwrap());
                 assert!(shape.is_solved(&shape.after(&format!("{scramble} {answer}"))), "{answer}");
             }
             record["cost"].as_u64().unwrap()

@@ -34,7 +34,7 @@ fn an_odd_position_of_a_huge_puzzle_is_unsolvable_without_a_search() {
 fn a_huge_puzzle_leaves_room_to_search_under_a_small_memory_limit() {
     let folder = Folder::new().with("d", rings(32));
     let limits = "--memory-limit 64MiB --node-limit 1000";
-    let record = &folder.run(&format!("{SOLVE} --json {limits}"), &position("2 3 1")).records()[0];
-    assert_eq!(record["stopped_by"], "nodes", "{record}");
-    assert!(record["hint"].as_str().unwrap().contains("has 8160 pieces"), "{record}");
+    let ran = folder.run(&format!("{SOLVE} --json {limits}"), &position("2 3 1"));
+    assert_eq!(ran.records()[0]["stopped_by"], "nodes", "{ran:?}");
+    assert!(ran.err.contains("has 8160 pieces"), "{ran:?}");
 }

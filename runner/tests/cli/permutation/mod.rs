@@ -18,6 +18,12 @@ fn counts(explored: &str) -> Vec<u64> {
     explored.split_whitespace().skip(1).step_by(2).map(|count| count.parse().unwrap()).collect()
 }
 
+/// The moves of a record on one line, if it has a solution.
+fn answer(record: &serde_json::Value) -> Option<String> {
+    let moves = record["moves"].as_array().filter(|_| !record["cost"].is_null())?;
+    Some(Vec::from_iter(moves.iter().map(|it| it.as_str().unwrap())).join(" "))
+}
+
 fn costs(folder: &Folder, solve: &str, input: &str) -> Vec<u64> {
     let ran = folder.run(&format!("{solve} --json"), input);
     assert!(ran.records().iter().all(|record| record["status"] == "optimal"), "{ran:?}");

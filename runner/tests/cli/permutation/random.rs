@@ -172,8 +172,7 @@ fn costs_and_layers_agree_and_the_laws_hold() {
                 run("solve", &format!("in --json --node-limit 20000 --set engine.kind={engine}"));
             assert_eq!(ran.records().len(), positions.len(), "{text} {ran:?}");
             for (record, position) in ran.records().iter().zip(&positions) {
-                let end =
-                    record["answer"].as_str().map(|answer| definition.after(position, answer));
+                let end = super::answer(record).map(|it| definition.after(position, &it));
                 let is_right = match distances.contains_key(position) {
                     true => end.as_ref() == Some(&definition.solved),
                     false => record["status"] == "unsolvable",
