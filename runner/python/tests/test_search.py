@@ -65,7 +65,10 @@ def test_only_an_admissible_heuristic_proves():
         return statewalk.search(1, count_up, lambda it: it == 100, **more)
 
     assert (run().status, run().cost) == ("optimal", 8)
-    assert run(heuristic=lambda it: 0.5).status == "solved"
+    assert run(heuristic=lambda it: 0.5, engine="a-star").status == "solved"
+    # `auto` ranks with such a heuristic, and proves without it.
+    misled = run(heuristic=lambda it: 0 if it % 2 else 50)
+    assert (misled.status, misled.cost) == ("optimal", 8)
     assert (
         run(
             heuristic=lambda many: [0] * len(many),
