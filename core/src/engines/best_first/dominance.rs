@@ -14,16 +14,19 @@ pub(super) struct ResourceDominance<'a, P: Puzzle, R: Resources<P::State>> {
     fronts: Fronts<'a, P, R>,
     /// Nodes with their estimates, while ties may be left out.
     tied: Option<Vec<(u32, Cost)>>,
+    /// Whether nodes stand for their symmetric images, whose progress may be another.
+    is_merging: bool,
     lease: Lease,
 }
 
 impl<'a, P: Puzzle, R: Resources<P::State>> ResourceDominance<'a, P, R> {
-    pub(super) fn new(search: &'a Search<'a, P>, resources: &'a R) -> Self {
+    pub(super) fn new(search: &'a Search<'a, P>, resources: &'a R, is_merging: bool) -> Self {
         let (puzzle, lease) = (search.puzzle(), search.lease());
         Self {
             puzzle,
             fronts: Fronts::new(puzzle, resources, search),
             tied: Some(Vec::new()),
+            is_merging,
             lease,
         }
     }
@@ -58,7 +61,7 @@ impl<'a, P: Puzzle, R: Resources<P::State>> ResourceDominance<'a, P, R> {
         (to, after): (&P::State, Cost),
     ) -> Vec<(u32, Cost)> {
         // Nodes that are compared have made equal progress, so neither leads to the other.
-        let is_safe = self.puzzle.progress(from).is_some()
+        let is_safe = !self.is_merging && self.puzzle.progress(from).is_some()
             || paid(self.puzzle, to, after) > paid(self.puzzle, from, before);
         self.tied.take_if(|_| !is_safe).unwrap_or_default()
     }

@@ -23,13 +23,13 @@ pub(in crate::engines) fn grow<P: Puzzle>(
     engine: &dyn Fn(&mut Tree) -> Result<(), Stop>,
 ) -> Result<(), Stop> {
     let (puzzle, packing) = (search.puzzle(), search.puzzle().packing());
-    let dominance =
-        search.pruning().resources_of(puzzle).map(|it| ResourceDominance::new(search, it));
+    let (classes, resources) = (Classes::new(search), search.pruning().resources_of(puzzle));
+    let dominance = resources.map(|it| ResourceDominance::new(search, it, classes.is_merging()));
     let successors = &Successors {
         search,
         heuristic,
         packing: &packing,
-        classes: Classes::new(search),
+        classes,
         is_exact: options.is_exact,
         has_dominance: dominance.is_some(),
     };

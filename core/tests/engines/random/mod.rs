@@ -58,6 +58,12 @@ impl Case {
         let noise = rng.random_ratio(1, 4).then(|| estimates::noise(distances.len(), dearest, rng));
         let optimum = distances[0];
         let has_group = puzzle.group().is_some();
+        // With a table that holds few of many states, free cycles give exponentially many paths.
+        let is_maze = distances.len() > 32 && graph.costs.start == 0;
+        let with_room = |engine: Choice| match engine.keys["table"].as_u64() {
+            Some(1..) if is_maze => engine.with("table", 4 * distances.len()),
+            _ => engine,
+        };
         let around = if optimum == INFINITE { dearest } else { optimum };
         Self {
             seed,
@@ -68,7 +74,7 @@ impl Case {
                 .random_ratio(1, 4)
                 .then(|| (around + rng.random_range(0..4)).saturating_sub(2)),
             threads: rng.random_range(1..4),
-            engines: Choice::all(has_group, rng),
+            engines: Choice::all(has_group, rng).into_iter().map(with_room).collect(),
             pruning: if rng.random_ratio(1, 3) { some_pruning(rng) } else { Pruning::default() },
             optimum,
         }
@@ -273,6 +279,23 @@ fn dominance_does_not_drop_the_only_way_out_of_a_cycle() {
         ..Tabular::default()
     };
     assert_eq!(Case::plain(0, puzzle.clone()).optimum, 1);
+    (0..20).for_each(|seed| Case::plain(seed, puzzle.clone()).assert_promises());
+}
+
+#[test]
+fn a_state_is_not_dropped_for_a_tie_with_one_that_leads_to_its_image() {
+    // States 2 and 4 have the same progress, and 2 leads to the image of 4.
+    let heads = [2, 3, 5, 4, 6, 7].map(|head| vec![(0, head, 0)]);
+    let puzzle = Tabular {
+        arcs: heads.into_iter().chain([vec![], vec![]]).collect(),
+        goals: vec![6, 7],
+        images: vec![(0..8).collect(), (0..8).map(|state| state ^ 1).collect()],
+        progress: vec![0, 0, 2, 1, 2, 3, 4, 4],
+        resources: vec![(0, [0, 0]); 8],
+        resource_count: 1,
+        ..Tabular::default()
+    };
+    assert_eq!(Case::plain(0, puzzle.clone()).optimum, 0);
     (0..20).for_each(|seed| Case::plain(seed, puzzle.clone()).assert_promises());
 }
 
