@@ -86,13 +86,20 @@ def test_only_an_admissible_heuristic_proves():
     "limit", [{"time_limit": 0.05}, {"node_limit": 50}, {"memory_limit": "1MiB"}]
 )
 def test_a_limit_ends_an_endless_search(limit):
-    result = statewalk.search(1, count_up, lambda _: False, **limit)
+    # Out of memory, `auto` would go on with IDA*.
+    engine = "a-star" if "memory_limit" in limit else None
+    result = statewalk.search(1, count_up, lambda _: False, engine=engine, **limit)
     assert (result.status, result.stopped_by[:4]) == ("unknown", next(iter(limit))[:4])
 
 
 def test_states_that_grow_count_toward_the_memory_limit():
     result = statewalk.search(
-        (), lambda it: [(0, (*it, 0), 1)], lambda _: False, memory_limit=2**23, node_limit=5000
+        (),
+        lambda it: [(0, (*it, 0), 1)],
+        lambda _: False,
+        engine="a-star",
+        memory_limit=2**23,
+        node_limit=5000,
     )
     # A tuple takes 8 bytes an item.
     assert result.stopped_by == "memory" and 4 * result.expanded**2 < 1.5 * 2**23
@@ -162,7 +169,13 @@ def test_a_knapsack_is_maximised_and_dominance_saves_work(unit):
         (1, count_up, {"engine": "astar"}, statewalk.Error, "a-star"),
         (1, count_up, {"engine": {"kind": "beam", "widht": 1}}, statewalk.Error, "width"),
         (1, count_up, {"engine": "bidirectional"}, ValueError, "predecessors"),
-        (1, count_up, {"heuristic": lambda _: None}, TypeError, "heuristic gives None"),
+        (
+            1,
+            count_up,
+            {"heuristic": lambda _: None, "admissible": True},
+            TypeError,
+            "heuristic gives None",
+        ),
         (1, count_up, {"dominance": lambda it: it}, ValueError, "dominance must give"),
         (1, count_up, {"maximize": True}, TypeError, "did you mean 'maximise'"),
         (

@@ -33,7 +33,12 @@ def test_results_have_the_fields_and_values_of_the_command():
     lines = command("solve", "floodit", "--json", input="".join(boards)).splitlines()
     for result, line in zip(statewalk.solve("floodit", boards), lines, strict=True):
         for name, value in json.loads(line).items():
-            assert getattr(result, name) == value or name in {"instance", "seconds", "improvements"}
+            assert getattr(result, name) == value or name in {
+                "instance",
+                "seconds",
+                "setup_seconds",
+                "improvements",
+            }
 
 
 def test_every_form_of_a_board_gives_one_answer(tmp_path):
@@ -162,10 +167,14 @@ def test_a_learned_heuristic_runs_on_the_callers_thread_and_proves_only_if_admis
         assert {it.status for it in runner.solve(boards, heuristic=perimeter)} == {"solved"}
 
 
-@pytest.mark.parametrize("sample", SAMPLES, ids=lambda it: it.stem)
+@pytest.mark.parametrize(
+    "sample", [it for it in SAMPLES if it.suffix != ".toml"], ids=lambda it: it.stem
+)
 def test_each_puzzle_gives_the_states_of_a_solution_as_distinct_rows(sample):
+    # A first solution may pass a state twice.
+    config = sample.stem + ("-optimal" if sample.stem in {"cube", "sokoban", "tiles"} else "")
     result = max(
-        statewalk.solve(sample.stem, sample, time_limit=20, node_limit=20_000),
+        statewalk.solve(config, sample, time_limit=20, node_limit=20_000),
         key=lambda it: len(it.moves or []),
     )
     states, to_go = result.labelled_states()
