@@ -25,7 +25,7 @@ fn answer(record: &serde_json::Value) -> Option<String> {
 }
 
 fn costs(folder: &Folder, solve: &str, input: &str) -> Vec<u64> {
-    let ran = folder.run(&format!("{solve} --json"), input);
+    let ran = folder.run(&format!("{solve} --json --time-limit none"), input);
     assert!(ran.records().iter().all(|record| record["status"] == "optimal"), "{ran:?}");
     ran.records().iter().map(|record| record["cost"].as_u64().unwrap()).collect()
 }
