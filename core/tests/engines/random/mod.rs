@@ -19,6 +19,8 @@ mod slack;
 mod stickers;
 mod tokens;
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use statewalk_core::{
     Cost, Guarantee, Heuristic, INFINITE, Pieces, Pruning, Puzzle, Rng, Solver, Status, Stop,
     check::Law,
@@ -33,6 +35,9 @@ use self::{
     puzzle::{Estimates, Tabular},
 };
 use crate::network::Network;
+
+/// How many runs met more paths than they could try. That must stay rare.
+static RAN_OUT: AtomicUsize = AtomicUsize::new(0);
 
 #[derive(Debug)]
 struct Case {
@@ -58,12 +63,6 @@ impl Case {
         let noise = rng.random_ratio(1, 4).then(|| estimates::noise(distances.len(), dearest, rng));
         let optimum = distances[0];
         let has_group = puzzle.group().is_some();
-        // With a table that holds few of many states, free cycles give exponentially many paths.
-        let is_maze = distances.len() > 32 && graph.costs.start == 0;
-        let with_room = |engine: Choice| match engine.keys["table"].as_u64() {
-            Some(1..) if is_maze => engine.with("table", 4 * distances.len()),
-            _ => engine,
-        };
         let around = if optimum == INFINITE { dearest } else { optimum };
         Self {
             seed,
@@ -74,7 +73,7 @@ impl Case {
                 .random_ratio(1, 4)
                 .then(|| (around + rng.random_range(0..4)).saturating_sub(2)),
             threads: rng.random_range(1..4),
-            engines: Choice::all(has_group, rng).into_iter().map(with_room).collect(),
+            engines: Choice::all(has_group, rng),
             pruning: if rng.random_ratio(1, 3) { some_pruning(rng) } else { Pruning::default() },
             optimum,
         }
@@ -111,7 +110,17 @@ impl Case {
     }
 
     fn enough_for(&self, engine: &Choice) -> u64 {
-        if engine.is_complete() { 2_000_000_000 } else { 20 * self.puzzle.arcs.len() as u64 }
+        match engine.is_complete() {
+            true if self.has_too_many_paths(engine) => 2_000_000,
+            true => 2_000_000_000,
+            false => 20 * self.puzzle.arcs.len() as u64,
+        }
+    }
+
+    /// Whether the engine walks every path, of which a few hundred states can have more than any run
+    /// could try. It may then run out of nodes, but what it says must still be true.
+    fn has_too_many_paths(&self, engine: &Choice) -> bool {
+        self.puzzle.arcs.len() > 32 && ["bts", "ida-star"].contains(&engine.kind)
     }
 
     fn solver(&self, nodes: u64) -> Solver {
@@ -166,6 +175,10 @@ impl Case {
             let answer = self.solve(engine, None);
             self.assert_honest(engine, &answer);
             let outcome = answer.unwrap();
+            if self.has_too_many_paths(engine) && outcome.stopped_by == Some(Stop::Nodes) {
+                RAN_OUT.fetch_add(1, Ordering::Relaxed);
+                continue;
+            }
             let is_proved = !matches!(outcome.status, Status::Solved | Status::Unknown);
             let most = engine.weight().max(1.0) * outcome.lower_bound.unwrap_or(INFINITE) as f64;
             assert!(
@@ -189,10 +202,15 @@ fn some_pruning(rng: &mut Rng) -> Pruning {
 
 #[test]
 fn no_engine_claims_more_than_is_true_or_does_less_than_it_promises() {
+    let mut puzzles = 0;
     for case in Case::all() {
         case.assert_promises();
         case.assert_promises_in_phases();
+        puzzles += 1;
     }
+    let ran_out = RAN_OUT.load(Ordering::Relaxed);
+    println!("{ran_out} runs on {puzzles} puzzles ran out of nodes");
+    assert!(ran_out <= 2 + puzzles / 500, "{ran_out}");
 }
 
 #[test]

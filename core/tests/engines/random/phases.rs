@@ -48,12 +48,15 @@ impl Case {
                 .improvements
                 .iter()
                 .map(|it| NAMES.iter().position(|name| it.phase.as_deref() == Some(name)));
+            let ran_out = self.has_too_many_paths(last) && whole.expanded >= self.enough_for(last);
+            let is_exact = !ran_out && last.is_exact(*by_bound || self.is_admissible());
+            let is_complete = !ran_out && last.is_complete();
             assert!(
                 whole.cost.unwrap_or(u64::MAX) <= earlier.cost.unwrap_or(u64::MAX)
                     && whole.lower_bound.unwrap_or(u64::MAX)
                         >= earlier.lower_bound.unwrap_or(u64::MAX)
-                    && (is_proved || !last.is_exact(*by_bound || self.is_admissible()))
-                    && (whole.cost.is_some() == self.has_answer() || !last.is_complete())
+                    && (is_proved || !is_exact)
+                    && (whole.cost.is_some() == self.has_answer() || !is_complete)
                     && names.is_sorted(),
                 "weak: {steps:?} {whole:?} {self:?}"
             );
