@@ -6,7 +6,7 @@ use std::{env, fs, sync::LazyLock};
 
 use statewalk::{
     fuzzing::{catalog, run},
-    plugin::{InputError, input::Source},
+    plugin::{InputError, host::Replay, input::Source},
 };
 
 static READER: LazyLock<String> = LazyLock::new(|| env::var("READER").expect("READER is not set"));
@@ -58,6 +58,10 @@ fn read_instances(puzzle: &str, text: &str, answer: &str) {
         instance.details();
         let Ok(puzzle) = instance.puzzle() else { continue };
         let line = puzzle.verify(answer).is_ok().then_some(answer);
-        puzzle.frames(line, &mut |_, _| true).unwrap();
+        let mut replay = Replay::new(&*puzzle, line).unwrap();
+        replay.picture();
+        while replay.next().is_some() {
+            replay.picture();
+        }
     }
 }

@@ -32,7 +32,7 @@ mod registry;
 mod check;
 
 pub use builtin_engines::BuiltinEngines;
-pub use draw::{Cell, Draw, Picture};
+pub use draw::{Cell, Description, Draw, Form, Picture, Place};
 pub use erased::{AnyPuzzle, CheckError};
 pub use files::Files;
 pub use notation::Notation;
@@ -54,8 +54,8 @@ pub mod host {
         catalog::{Catalog, Kind, schema},
         check::Checker,
         erased::{
-            Analysed, Answer, AnyHeuristicSpec, Contenders, Defaults, ErasedPuzzle, Frame,
-            Labelled, LabelledGraph, PhaseSpec, SolutionValue, SolveError, Strategy,
+            Analysed, Answer, AnyHeuristicSpec, Contenders, Defaults, ErasedPuzzle, Labelled,
+            LabelledGraph, PhaseSpec, Played, Replay, SolutionValue, SolveError, Strategy,
         },
         instance::{AnyPuzzleSpec, Instance},
         learned::{Model, estimate_of, scale_of},

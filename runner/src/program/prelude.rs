@@ -8,8 +8,9 @@ pub use statewalk_core::{
     Cost, Dominance, Engine, Guarantee, Heuristic, INFINITE, Packing, Properties, Puzzle, Rng,
     Scratch, Search, Solvability, State, Stop,
     plugin::{
-        AnyPuzzle, Cell, Details, Draw, EngineSpec, Files, HeuristicRole, HeuristicSpec,
-        InputError, KeyError, Notation, Picture, PuzzleSpec, Reading, Setup, SetupError,
+        AnyPuzzle, Cell, Description, Details, Draw, EngineSpec, Files, HeuristicRole,
+        HeuristicSpec, InputError, KeyError, Notation, Picture, PuzzleSpec, Reading, Setup,
+        SetupError,
     },
     rand::{RngExt, seq::SliceRandom},
     smallvec::SmallVec,

@@ -1,16 +1,9 @@
-//! What the runner's commands do with a puzzle's moves: read, verify, show and scramble.
+//! What the runner's commands do with a puzzle's moves: read, verify and scramble.
 
 use rand::seq::IteratorRandom;
 
 use super::{ErasedPuzzle, SolutionValue};
-use crate::{Cost, Rng, plugin::Picture};
-
-/// One state of a solution.
-pub enum Frame {
-    Drawn(Picture),
-    /// The `Debug` form, for a puzzle that does not draw.
-    Printed(String),
-}
+use crate::{Cost, Rng};
 
 /// States for training.
 #[derive(Default)]
@@ -19,9 +12,6 @@ pub struct Labelled {
     pub rows: Vec<i32>,
     pub labels: Vec<f64>,
 }
-
-/// Gets a move's name and the state after it, and says whether to go on.
-type Visit<'a> = dyn FnMut(Option<String>, Frame) -> bool + 'a;
 
 impl dyn ErasedPuzzle + '_ {
     /// The input for an instance that starts after so many random moves from the start, or from the
@@ -59,30 +49,6 @@ impl dyn ErasedPuzzle + '_ {
     /// Whether `line` reads as moves, be they a solution or not.
     pub fn can_read(&self, line: &str) -> bool {
         self.rules().read_answer(line).is_ok()
-    }
-
-    /// Shows `visit` the start, and then each move of the answer in `line` with its state.
-    pub fn frames(&self, line: Option<&str>, visit: &mut Visit) -> Result<(), String> {
-        let puzzle = self.rules();
-        let frame = |state: &_, last| match self.draw(state, last) {
-            Some(picture) => Frame::Drawn(picture),
-            None => Frame::Printed(format!("{state:?}")),
-        };
-        let actions = line.map_or(Ok(Vec::new()), |line| puzzle.read_answer(line))?;
-        let mut steps = actions.iter().zip(puzzle.move_names(&actions));
-        let (mut state, mut name, mut last) = (puzzle.start(), None, None);
-        while visit(name.take(), frame(&state, last))
-            && let Some((action, next_name)) = steps.next()
-        {
-            puzzle.apply(&mut state, action);
-            (name, last) = (Some(next_name), Some(action));
-        }
-        Ok(())
-    }
-
-    /// The one picture of the answer in `line`, if the puzzle draws such.
-    pub fn overview(&self, line: &str) -> Option<Picture> {
-        self.draw_solution(&self.rules().read_answer(line).ok()?)
     }
 
     /// The states of the answer in `line`, each with what the rest of that answer adds.

@@ -13,7 +13,7 @@ use crate::{
     Cost, Exploration, Monitor, Outcome, Puzzle, SearchError, Solver,
     analysis::{Analysis, Count, Hardest, Questions},
     explore::{OnEdge, OnLayer, Walk, walk},
-    plugin::{Draw, Notation, Picture, Setup},
+    plugin::{Description, Draw, Notation, Picture, Setup},
     rules::boxed::{BoxedAction, BoxedState},
 };
 
@@ -59,6 +59,7 @@ impl AnyPuzzle {
         Self(Ok(Box::new(Typed {
             puzzle: Arc::new(puzzle),
             draw: None,
+            describe: |_, _, _| None,
             draw_solution: |_, _| None,
         })))
     }
@@ -69,8 +70,12 @@ impl AnyPuzzle {
             Some(action) => puzzle.draw_after(state, action),
             None => puzzle.draw(state),
         };
-        let puzzle = Arc::new(puzzle);
-        Self(Ok(Box::new(Typed { puzzle, draw: Some(draw), draw_solution: P::draw_solution })))
+        Self(Ok(Box::new(Typed {
+            puzzle: Arc::new(puzzle),
+            draw: Some(draw),
+            describe: P::describe,
+            draw_solution: P::draw_solution,
+        })))
     }
 
     /// No puzzle, for this reason. The instance gets a record with that error, and the others are
@@ -103,6 +108,8 @@ pub(super) trait Parts {
     /// The picture of a state, given the move that led to it, if the puzzle draws.
     fn draw(&self, state: &BoxedState, last: Option<&BoxedAction>) -> Option<Picture>;
 
+    fn describe(&self, state: &BoxedState, action: &BoxedAction) -> Option<Description>;
+
     fn draw_solution(&self, actions: &[BoxedAction]) -> Option<Picture>;
 
     fn walk<'a>(
@@ -125,6 +132,7 @@ struct Typed<P: Puzzle> {
     /// A build of its tables may outlive its search.
     puzzle: Arc<P>,
     draw: Option<DrawFn<P>>,
+    describe: fn(&P, &P::State, P::Action) -> Option<Description>,
     draw_solution: fn(&P, &[P::Action]) -> Option<Picture>,
 }
 
@@ -177,6 +185,10 @@ impl<P: Notation + 'static> Parts for Typed<P> {
 
     fn draw(&self, state: &BoxedState, last: Option<&BoxedAction>) -> Option<Picture> {
         Some(self.draw?(&*self.puzzle, state.typed(), last.map(BoxedAction::typed)))
+    }
+
+    fn describe(&self, state: &BoxedState, action: &BoxedAction) -> Option<Description> {
+        (self.describe)(&*self.puzzle, state.typed(), action.typed())
     }
 
     fn draw_solution(&self, actions: &[BoxedAction]) -> Option<Picture> {

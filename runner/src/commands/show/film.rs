@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use statewalk_core::plugin::{
-    Cell,
-    host::{ErasedPuzzle, Frame},
+    Cell, Form, Picture,
+    host::{ErasedPuzzle, Replay},
 };
 use statewalk_input::counted;
 
@@ -74,19 +74,19 @@ impl Film {
         let (moves, looks) = (record.moves.as_ref().map_or(0, Vec::len), vec![Look::default()]);
         let film = Self { title, moves, rows: 1, columns: 0, looks, changes: Vec::new() };
         let mut camera = Camera { film, known: [(Look::default(), 0)].into(), cells: Vec::new() };
-        if let Some(picture) = record.answer.as_ref().and_then(|line| puzzle.overview(line)) {
-            camera.add(counted(moves, "move"), Frame::Drawn(picture));
+        let mut replay = Replay::new(puzzle, record.answer.as_deref())?;
+        if let Some(picture) = record.answer.as_ref().and_then(|_| replay.overview()) {
+            camera.add(counted(moves, "move"), picture);
             return Ok(Self { moves: 0, ..camera.film });
         }
+        camera.add("start".to_owned(), replay.picture());
         let (mut step, stride) = (0usize, moves.div_ceil(MAX_CHANGES).max(1));
-        puzzle.frames(record.answer.as_deref(), &mut |name, frame| {
-            if step.is_multiple_of(stride) || step == moves {
-                camera
-                    .add(name.map_or("start".to_owned(), |it| format!("move {step}: {it}")), frame);
-            }
+        while let Some(played) = replay.next() {
             step += 1;
-            true
-        })?;
+            if step.is_multiple_of(stride) || step == moves {
+                camera.add(format!("move {step}: {}", played.name), replay.picture());
+            }
+        }
         Ok(camera.film)
     }
 
@@ -133,13 +133,14 @@ struct Camera {
 }
 
 impl Camera {
-    fn add(&mut self, caption: String, frame: Frame) {
+    fn add(&mut self, caption: String, picture: Picture) {
         let (film, blank) = (&mut self.film, || Cell::new(""));
-        let mut rows = match frame {
-            Frame::Drawn(picture) => picture.rows,
-            Frame::Printed(text) => {
-                textwrap::wrap(&text, 60).into_iter().map(|line| vec![Cell::new(line)]).collect()
-            }
+        let mut rows = match picture.form {
+            Form::Grid => picture.rows,
+            Form::Text | Form::Facts => (picture.rows.iter().flatten())
+                .flat_map(|cell| textwrap::wrap(&cell.label, 60))
+                .map(|line| vec![Cell::new(line)])
+                .collect(),
         };
         if film.changes.is_empty() {
             film.columns = rows.iter().map(Vec::len).fold(1, usize::max);

@@ -1,40 +1,6 @@
-//! How a state looks. One description serves the terminal, SVG and the HTML player.
+//! One square of a picture, and its colours.
 
-use crate::Puzzle;
-
-/// A puzzle whose states can be drawn. Wrap it with [`AnyPuzzle::drawn`](super::AnyPuzzle::drawn).
-pub trait Draw: Puzzle {
-    /// The picture of `state`. All pictures of one instance have the same size.
-    fn draw(&self, state: &Self::State) -> Picture;
-
-    /// The picture of `state` just after `action`, where the last move shows.
-    fn draw_after(&self, state: &Self::State, _action: Self::Action) -> Picture {
-        self.draw(state)
-    }
-
-    /// One picture of a whole solution, such as a path on a map. It is shown in place of the steps.
-    fn draw_solution(&self, _actions: &[Self::Action]) -> Option<Picture> {
-        None
-    }
-}
-
-/// A grid of cells.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Picture {
-    /// The rows, from the top.
-    pub rows: Vec<Vec<Cell>>,
-}
-
-impl Picture {
-    /// A grid with `cell_at(row, column)` in each place.
-    pub fn grid(height: usize, width: usize, cell_at: impl Fn(usize, usize) -> Cell) -> Self {
-        let row = |row| (0..width).map(|column| cell_at(row, column)).collect();
-        Self { rows: (0..height).map(row).collect() }
-    }
-}
-
-/// One square of a [`Picture`].
+/// One square of a [`Picture`](super::Picture).
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Cell {
