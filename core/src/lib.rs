@@ -90,7 +90,7 @@ pub use explore::StateGraph;
 pub use problem::Problem;
 pub use rand;
 pub use rules::{
-    Action, Advisor, Attempt, Backward, Cost, Course, Dominance, Features, FirstSolution, GaveUp,
+    Action, Advisor, Attempt, Backward, Cost, Course, Dominance, Evaluation, Features, FirstSolution, GaveUp,
     Group, Guarantee, Heuristic, INFINITE, Macros, MoveFilter, MoveList, Objective, Outlook,
     Packing, Piece, Pieces, Properties, Pruning, Puzzle, Rating, Resources, Scratch, Solvability,
     State, Symmetry, Zero, estimate_of_value,

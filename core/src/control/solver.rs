@@ -3,7 +3,7 @@
 use std::{num::NonZeroUsize, sync::Arc, time::Duration};
 
 use super::build::Build;
-use crate::{Cancel, Cores, Cost, Limits, MemoryPool, PhaseName, Pruning};
+use crate::{Cancel, Cores, Cost, Limits, MemoryPool, Monitor, PhaseName, Pruning};
 
 /// A running search, as an observer sees it.
 #[derive(Clone, Copy, Debug)]
@@ -76,6 +76,11 @@ impl Solver {
         self.cores = Cores::default();
         self.cores.lend(NonZeroUsize::new(threads).map_or(0, |threads| threads.get() - 1));
         self
+    }
+
+    /// A monitor for work outside a search that must keep these limits. Its clock starts now.
+    pub fn monitor(&self) -> Monitor<'_> {
+        Monitor::new(self)
     }
 
     /// For a host whose puzzles need a lock, which must follow a deep recursion to its new thread.

@@ -2,7 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use crate::{Cost, Guarantee, Heuristic, INFINITE, Properties, Puzzle, rules::stable_hash};
+use crate::{Cost, Evaluation, Guarantee, Heuristic, INFINITE, Properties, Puzzle, rules::stable_hash};
 
 /// The largest estimate of several heuristics, which promises what they all do. Of none it is 0.
 ///
@@ -27,6 +27,7 @@ impl<P: Puzzle> Max<P> {
             batch_size: one.batch_size.min(other.batch_size),
             prefers_batches: one.prefers_batches || other.prefers_batches,
             is_incremental: false,
+            is_slow: one.is_slow || other.is_slow,
         };
         let properties = each().reduce(both).unwrap_or_default();
         Self { parts, guarantee, scales, properties }
@@ -104,6 +105,14 @@ impl<P: Puzzle + 'static> Heuristic<P> for Max<P> {
             largest = self.rescaled(estimate, scale).max(largest);
         }
         largest
+    }
+
+    /// Each part gives its own estimate.
+    fn evaluate(&self, puzzle: &P, state: &P::State, evaluation: &mut Evaluation<P::Action>) {
+        self.parts.iter().for_each(|part| part.evaluate(puzzle, state, evaluation));
+        if self.parts.is_empty() {
+            evaluation.add_estimate(0);
+        }
     }
 
     fn refute(&self, puzzle: &P, states: &[&P::State], budgets: &[Cost], is_refuted: &mut [bool]) {

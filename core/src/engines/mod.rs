@@ -43,4 +43,5 @@ builtin_engines! {
     subgroup_chain::SubgroupChain,
     novelty::Novelty,
     feature_space::FeatureSpace,
+    alternation::Alternation,
 }

@@ -8,7 +8,7 @@ use super::{
     erased::{SearchFn, downcast},
 };
 use crate::{
-    Cost, Guarantee, Heuristic, Properties, Puzzle,
+    Cost, Evaluation, Guarantee, Heuristic, Properties, Puzzle,
     engines::{self, Bts, Builtin, EngineVisitor, IdaStar},
 };
 
@@ -95,6 +95,10 @@ impl<P: Puzzle> Heuristic<P> for Dynamic<'_, P> {
         preferred: &mut Vec<P::Action>,
     ) -> Cost {
         self.0.estimate_with_preferred(puzzle, state, preferred)
+    }
+
+    fn evaluate(&self, puzzle: &P, state: &P::State, evaluation: &mut Evaluation<P::Action>) {
+        self.0.evaluate(puzzle, state, evaluation);
     }
 
     fn distance_to_go(&self, puzzle: &P, state: &P::State) -> Option<u64> {

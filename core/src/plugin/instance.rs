@@ -10,7 +10,7 @@ use super::{
     counted,
     erased::{ErasedPuzzle, downcast},
 };
-use crate::{Rng, rules::stable_hash};
+use crate::{Cost, Rng, Solver, Stop, rules::stable_hash};
 
 type Remarks = Vec<(usize, String)>;
 type Data = Box<dyn Any + Send + Sync>;
@@ -32,6 +32,21 @@ pub struct Instance {
     pub digest: Option<u64>,
 }
 
+/// Why an instance has no rules.
+pub enum Unbuilt {
+    Failed(String),
+    Stopped(Stop),
+}
+
+impl From<Unbuilt> for String {
+    fn from(unbuilt: Unbuilt) -> Self {
+        match unbuilt {
+            Unbuilt::Failed(cause) => cause,
+            Unbuilt::Stopped(stop) => format!("stopped by {stop} while its rules were being built"),
+        }
+    }
+}
+
 trait Erased: Send + Sync {
     fn kind(&self) -> &'static str;
     fn default_heuristic(&self, role: HeuristicRole) -> &'static str;
@@ -41,7 +56,10 @@ trait Erased: Send + Sync {
     fn generate(&self, rng: &mut Rng) -> Option<Data>;
     fn solved(&self) -> Option<Data>;
     fn sample(&self, rng: &mut Rng) -> Option<Data>;
-    fn build(&self, data: &dyn Any) -> AnyPuzzle;
+    fn build(&self, data: &dyn Any, solver: &Solver) -> Result<AnyPuzzle, Stop>;
+    fn extension(&self) -> Option<&'static str>;
+    fn print_answer(&self, moves: &[String], cost: Cost) -> Option<String>;
+    fn split_answers(&self, text: &str, instances: usize) -> Option<Vec<(usize, String)>>;
     fn details(&self, data: &dyn Any) -> Details;
     fn write(&self, data: &dyn Any) -> Option<String>;
 }
@@ -88,8 +106,20 @@ impl<S: PuzzleSpec> Erased for S {
         PuzzleSpec::sample(self, rng).map(boxed)
     }
 
-    fn build(&self, data: &dyn Any) -> AnyPuzzle {
-        PuzzleSpec::build(self, downcast(data))
+    fn build(&self, data: &dyn Any, solver: &Solver) -> Result<AnyPuzzle, Stop> {
+        self.build_within(downcast(data), &solver.monitor())
+    }
+
+    fn extension(&self) -> Option<&'static str> {
+        S::EXTENSION
+    }
+
+    fn print_answer(&self, moves: &[String], cost: Cost) -> Option<String> {
+        PuzzleSpec::print_answer(self, moves, cost)
+    }
+
+    fn split_answers(&self, text: &str, instances: usize) -> Option<Vec<(usize, String)>> {
+        PuzzleSpec::split_answers(self, text, instances)
     }
 
     fn details(&self, data: &dyn Any) -> Details {
@@ -119,6 +149,14 @@ impl AnyPuzzleSpec {
         self.erased.default_heuristic(role)
     }
 
+    pub fn extension(&self) -> Option<&'static str> {
+        self.erased.extension()
+    }
+
+    pub fn print_answer(&self, moves: &[String], cost: Cost) -> Option<String> {
+        self.erased.print_answer(moves, cost)
+    }
+
     /// Opens and validates a spec that was just parsed.
     pub(super) fn open(&mut self, files: &Files) -> Result<(), KeyError> {
         Arc::get_mut(&mut self.erased).expect("it has no clone yet").open(files)?;
@@ -140,7 +178,7 @@ impl AnyPuzzleSpec {
     ) -> Result<(Vec<Instance>, Remarks), InputError> {
         let reading = self.erased.load(source)?;
         match reading.instances.first() {
-            None => source.refuse_nothing()?,
+            None if !source.is_preamble() => source.refuse_nothing()?,
             Some(Err(first)) if reading.instances.iter().all(Result::is_err) => {
                 return Err(first.clone());
             }
@@ -181,7 +219,18 @@ impl AnyPuzzleSpec {
 impl Instance {
     /// See [`PuzzleSpec::build`].
     pub fn puzzle(&self) -> Result<Box<dyn ErasedPuzzle>, String> {
-        self.spec.erased.build(&**self.data.as_ref()?).0
+        Ok(self.puzzle_within(&Solver::new())?)
+    }
+
+    /// See [`PuzzleSpec::build_within`].
+    pub fn puzzle_within(&self, solver: &Solver) -> Result<Box<dyn ErasedPuzzle>, Unbuilt> {
+        let data = self.data.as_deref().map_err(|cause| Unbuilt::Failed(cause.clone()))?;
+        self.spec.erased.build(data, solver).map_err(Unbuilt::Stopped)?.0.map_err(Unbuilt::Failed)
+    }
+
+    /// See [`PuzzleSpec::split_answers`].
+    pub fn split_answers(&self, text: &str, instances: usize) -> Option<Vec<(usize, String)>> {
+        self.spec.erased.split_answers(text, instances)
     }
 
     /// Why it cannot be read, with its file and line.

@@ -38,7 +38,7 @@ pub use files::Files;
 pub use notation::Notation;
 pub use reading::{InputError, Reading};
 pub use registry::{EngineSet, FitsAll, Registry};
-pub use source::Source;
+pub use source::{Preamble, Source};
 pub use spec::{Details, HeuristicSpec, PuzzleSpec};
 
 pub use crate::{
@@ -57,7 +57,7 @@ pub mod host {
             Analysed, Answer, AnyHeuristicSpec, Contenders, Defaults, ErasedPuzzle, Labelled,
             LabelledGraph, PhaseSpec, Played, Replay, SolutionValue, SolveError, Strategy,
         },
-        instance::{AnyPuzzleSpec, Instance},
+        instance::{AnyPuzzleSpec, Instance, Unbuilt},
         learned::{Model, estimate_of, scale_of},
         size::parse_size,
         universal::Universal,

@@ -45,6 +45,11 @@ pub trait Notation: Puzzle {
         Ok(actions)
     }
 
+    /// What `state`, which is no goal, lacks to be one. `verify` says this of an answer that ends there.
+    fn unmet_goal(&self, _state: &Self::State) -> Option<String> {
+        None
+    }
+
     /// The input for an instance that starts in `state`, in the form that `PuzzleSpec::write` gives.
     fn write_start(&self, _state: &Self::State) -> Option<String> {
         None

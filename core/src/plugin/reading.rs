@@ -11,12 +11,19 @@ pub struct InputError {
     pub line: usize,
     /// The cause, and the remedy where there is one.
     pub message: String,
+    /// The file that has the line, if that is another than the input.
+    pub file: Option<String>,
 }
 
 impl InputError {
     /// An error on `line`, counted from 1.
     pub fn new(line: usize, message: impl Into<String>) -> Self {
-        Self { line, message: message.into() }
+        Self { line, message: message.into(), file: None }
+    }
+
+    /// The same error, in the file called `name` that the input depends on.
+    pub fn in_file(self, name: &str) -> Self {
+        Self { file: Some(name.to_owned()), ..self }
     }
 }
 

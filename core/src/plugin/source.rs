@@ -1,6 +1,9 @@
 //! An input, as a stream of text.
 
-use std::io::{BufRead, Read};
+use std::{
+    io::{BufRead, Read},
+    sync::Arc,
+};
 
 use super::{Files, InputError};
 use crate::rules::stable_hash;
@@ -11,6 +14,17 @@ const MAX_TEXT_BYTES: u64 = 512 * MIB;
 const MAX_STREAM_BYTES: u64 = 16_384 * MIB;
 const MAX_LINE_BYTES: u64 = 16 * MIB;
 
+/// An input that has no instance, and says how those of the later inputs are to be read. A PDDL domain
+/// is one.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Preamble {
+    /// Its name in messages.
+    pub name: Arc<str>,
+    /// All its text.
+    pub text: Arc<str>,
+}
+
 /// One input. A puzzle takes it whole, or line by line if it may be huge.
 pub struct Source<'a> {
     stream: Box<dyn BufRead + 'a>,
@@ -18,6 +32,9 @@ pub struct Source<'a> {
     size: u64,
     text: String,
     neighbours: Files<'a>,
+    name: Arc<str>,
+    preamble: Option<Preamble>,
+    is_preamble: bool,
     /// That of the text that was read so far.
     digest: u64,
 }
@@ -26,7 +43,7 @@ impl<'a> Source<'a> {
     /// The input that `stream` gives, which is UTF-8 without a byte-order mark.
     pub fn new(stream: impl BufRead + 'a) -> Self {
         let neighbours = Files::new(|name| Err(format!("{name}: this input lies in no folder")));
-        Self { stream: Box::new(stream), size: 0, text: String::new(), neighbours, digest: 0 }
+        Self { stream: Box::new(stream), size: 0, text: String::new(), neighbours, name: Arc::default(), preamble: None, is_preamble: false, digest: 0 }
     }
 
     #[doc(hidden)]
@@ -37,6 +54,33 @@ impl<'a> Source<'a> {
     #[doc(hidden)]
     pub fn with_neighbours(self, neighbours: Files<'a>) -> Self {
         Self { neighbours, ..self }
+    }
+
+    #[doc(hidden)]
+    pub fn with_place(self, name: &str, preamble: Option<Preamble>) -> Self {
+        let digest = preamble.as_ref().map_or(self.digest, |it| stable_hash(&it.text));
+        Self { name: name.into(), preamble, digest, ..self }
+    }
+
+    /// Its name in messages, which is its path if it is a file.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The last [`Preamble`] among the inputs before it.
+    pub fn preamble(&self) -> Option<&Preamble> {
+        self.preamble.as_ref()
+    }
+
+    /// Makes its [`text`](Self::text) the preamble of the inputs after it.
+    pub fn become_preamble(&mut self) {
+        self.preamble = Some(Preamble { name: self.name.clone(), text: (*self.text).into() });
+        self.is_preamble = true;
+    }
+
+    #[doc(hidden)]
+    pub fn is_preamble(&self) -> bool {
+        self.is_preamble
     }
 
     /// Its [`text`](Self::text), and the files in its folder, for an input that names some.

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
 use super::{AnyPuzzle, Files, InputError, KeyError, Reading, Setup, SetupError, Source, counted};
-use crate::{Heuristic, Puzzle, Rng};
+use crate::{Cost, Heuristic, Monitor, Puzzle, Rng, Stop};
 
 /// What an input says of an instance beside its start.
 #[derive(Clone, Debug, Default)]
@@ -31,6 +31,8 @@ pub trait PuzzleSpec: DeserializeOwned + JsonSchema + Send + Sync + 'static {
     const BOUND: &'static str = "zero";
     /// The heuristic that orders states when the config names none.
     const RANKING: &'static str = Self::BOUND;
+    /// How the names of its files end, such as `pddl`. An experiment then takes a whole folder of them.
+    const EXTENSION: Option<&'static str> = None;
 
     /// One instance, as it was read.
     type Instance: Send + Sync + 'static;
@@ -53,6 +55,12 @@ pub trait PuzzleSpec: DeserializeOwned + JsonSchema + Send + Sync + 'static {
 
     /// The rules for one instance, or [`AnyPuzzle::failed`].
     fn build(&self, instance: &Self::Instance) -> AnyPuzzle;
+
+    /// Like [`build`](Self::build), within the limits of a search. Override this if the rules can take
+    /// long to make, or much memory. Its time counts against the time limit.
+    fn build_within(&self, instance: &Self::Instance, _monitor: &Monitor) -> Result<AnyPuzzle, Stop> {
+        Ok(self.build(instance))
+    }
 
     /// Reads the files that the keys name, into fields marked `#[serde(skip)]`. It is called once,
     /// before any other method.
@@ -78,6 +86,18 @@ pub trait PuzzleSpec: DeserializeOwned + JsonSchema + Send + Sync + 'static {
     /// Text that [`read`](Self::read) takes back, alone or followed by more such texts. It ends
     /// with a line break.
     fn write(&self, _instance: &Self::Instance) -> Option<String> {
+        None
+    }
+
+    /// What `solve` prints for a solution with these moves, where the puzzle's other tools want
+    /// several lines. [`split_answers`](Self::split_answers) must take it back.
+    fn print_answer(&self, _moves: &[String], _cost: Cost) -> Option<String> {
+        None
+    }
+
+    /// The answers in a file for so many instances, each as one line after the number of its first. The
+    /// default, none, says that the file has one answer a line.
+    fn split_answers(&self, _text: &str, _instances: usize) -> Option<Vec<(usize, String)>> {
         None
     }
 

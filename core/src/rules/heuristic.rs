@@ -1,6 +1,6 @@
 //! Estimates of the cost that remains.
 
-use crate::{Cost, Puzzle};
+use crate::{Cost, Evaluation, INFINITE, Puzzle};
 
 /// What a heuristic promises. Engines derive what they may claim from it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,12 +34,13 @@ pub struct Properties {
     pub(crate) batch_size: usize,
     pub(crate) prefers_batches: bool,
     pub(crate) is_incremental: bool,
+    pub(crate) is_slow: bool,
 }
 
 impl Default for Properties {
     #[inline(always)]
     fn default() -> Self {
-        Self { scale: 1, batch_size: 32, prefers_batches: false, is_incremental: false }
+        Self { scale: 1, batch_size: 32, prefers_batches: false, is_incremental: false, is_slow: false }
     }
 }
 
@@ -73,6 +74,13 @@ impl Properties {
         Self { is_incremental, ..self }
     }
 
+    /// Says whether one estimate takes as long as hundreds of moves. If its bound does, `auto` finds
+    /// solutions with `alternation`, which evaluates few states, and proves with A*.
+    #[inline(always)]
+    pub fn with_slow(self, is_slow: bool) -> Self {
+        Self { is_slow, ..self }
+    }
+
     /// See [`with_scale`](Self::with_scale).
     #[inline(always)]
     pub fn scale(self) -> Cost {
@@ -94,7 +102,7 @@ impl Properties {
 /// |---|---|
 /// | What the estimate is | [`guarantee`](Self::guarantee), [`properties`](Self::properties) |
 /// | The same estimate, faster | [`update`](Self::update), [`estimate_batch`](Self::estimate_batch) |
-/// | Further advice, which some engines take | [`estimate_with_preferred`](Self::estimate_with_preferred), [`distance_to_go`](Self::distance_to_go), [`niche`](Self::niche), [`refute`](Self::refute), [`toward_start`](Self::toward_start) |
+/// | Further advice, which some engines take | [`estimate_with_preferred`](Self::estimate_with_preferred), [`evaluate`](Self::evaluate), [`distance_to_go`](Self::distance_to_go), [`niche`](Self::niche), [`refute`](Self::refute), [`toward_start`](Self::toward_start) |
 ///
 /// Threads share one heuristic. If it needs memory to work in, keep that in a
 /// [`Scratch`](crate::Scratch). If it wraps another heuristic, mark its `impl` with
@@ -151,6 +159,16 @@ pub trait Heuristic<P: Puzzle>: Send + Sync {
         _preferred: &mut Vec<P::Action>,
     ) -> Cost {
         self.estimate(puzzle, state)
+    }
+
+    /// All that `alternation` asks of the last state of a path. Override it to give several estimates,
+    /// or one that depends on the path. They only order the search, so they need keep no law, except
+    /// that one is [`INFINITE`] only where [`estimate`](Self::estimate) is.
+    fn evaluate(&self, puzzle: &P, state: &P::State, evaluation: &mut Evaluation<P::Action>) {
+        let estimate = self.estimate_with_preferred(puzzle, state, evaluation.preferred());
+        let is_wanted = evaluation.counts_moves() && estimate != INFINITE;
+        let distance = if is_wanted { self.distance_to_go(puzzle, state) } else { None };
+        evaluation.add_estimate(distance.map_or(estimate, |it| it.min(INFINITE - 1)));
     }
 
     /// How many moves a cheap solution from `state` has, for every state or for none. Where moves

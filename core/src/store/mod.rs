@@ -12,6 +12,7 @@ mod fronts;
 mod heap;
 #[cfg(feature = "analysis")]
 mod incoming;
+mod novelty_table;
 mod open_list;
 mod path_set;
 mod radix_heap;
@@ -29,6 +30,7 @@ pub(crate) use fronts::{Fronts, Standing, paid};
 pub(crate) use heap::Heap;
 #[cfg(feature = "analysis")]
 pub(crate) use incoming::Incoming;
+pub(crate) use novelty_table::NoveltyTable;
 pub use open_list::OpenList;
 pub(crate) use path_set::PathSet;
 pub(crate) use ranked_set::RankedSet;

@@ -23,8 +23,9 @@ use crate::{
 pub(crate) struct Explore {
     #[command(flatten)]
     config: ConfigArgs,
-    /// A file whose first instance is the start [default: standard input, or else the goal]
-    input: Option<PathBuf>,
+    /// Files whose first instance is the start [default: standard input, or else the goal]
+    #[arg(value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
     /// Write the state space to FILE, for Graphviz
     #[arg(long, value_name = "FILE")]
     dot: Option<PathBuf>,
@@ -46,8 +47,8 @@ impl Explore {
         }
         let start = self.start(&config)?;
         note(config.puzzle.describe(std::slice::from_ref(&start)));
-        let start = start.puzzle().map_err(Failure::Invalid)?;
         let session = self.config.start(&config)?;
+        let start = start.puzzle_within(&session.solver).map_err(|it| Failure::Invalid(it.into()))?;
         session.solver.cores.lend(self.config.threads() - 1);
 
         let bar = terminal::bar(0, "{spinner} {human_pos} states in {elapsed}");
@@ -84,11 +85,11 @@ impl Explore {
     }
 
     fn start(&self, config: &Config) -> Result<Instance, Failure> {
-        let inputs = read::inputs_or_goal(config, self.input.as_slice())?;
+        let inputs = read::inputs_or_goal(config, &self.inputs)?;
         if inputs.instances.len() > 1 {
             note(format_args!("note: exploring the first of {} instances", inputs.instances.len()));
         }
-        let path = self.input.as_deref().unwrap_or(Path::new("-"));
+        let path = self.inputs.first().map_or(Path::new("-"), PathBuf::as_path);
         let first = inputs.instances.into_iter().next();
         first.ok_or_else(|| Failure::at(text::name_of(path), "there is no instance to start from"))
     }

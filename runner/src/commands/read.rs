@@ -33,6 +33,7 @@ pub(super) fn inputs(config: &Config, paths: &[PathBuf]) -> Result<Inputs, Failu
         prompt(path);
         inputs.add(&config.puzzle, text::name_of(path), text::open(path)?)?.iter().for_each(note);
     }
+    inputs.refuse_unused_preamble()?;
     Ok(inputs)
 }
 
@@ -49,6 +50,7 @@ pub(super) fn inputs_or_goal(config: &Config, paths: &[PathBuf]) -> Result<Input
     }
     let (mut inputs, source) = (Inputs::default(), Source::new(text.as_bytes()));
     inputs.add(&config.puzzle, text::name_of(path), source)?.iter().for_each(note);
+    inputs.refuse_unused_preamble()?;
     Ok(inputs)
 }
 

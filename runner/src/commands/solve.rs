@@ -72,7 +72,10 @@ impl Solve {
             }
             terminal::print(&match self.json {
                 true => serde_json::to_string(&record)?,
-                false => record.answer.unwrap_or_else(|| record.status.to_string()),
+                false => (record.moves.as_ref().zip(record.cost))
+                    .and_then(|(moves, cost)| config.puzzle.print_answer(moves, cost))
+                    .or(record.answer)
+                    .unwrap_or_else(|| record.status.to_string()),
             })
         };
         let printed =

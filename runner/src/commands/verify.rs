@@ -22,8 +22,9 @@ use crate::{
 pub(crate) struct Verify {
     #[command(flatten)]
     config: ConfigArgs,
-    /// A file of instances, or "-"
-    input: PathBuf,
+    /// Files of instances, or "-"
+    #[arg(value_name = "INPUT", required = true)]
+    inputs: Vec<PathBuf>,
     /// One answer or result record a line, or "-"
     answers: PathBuf,
     /// Print one JSON object a line
@@ -33,16 +34,20 @@ pub(crate) struct Verify {
 
 impl Verify {
     pub(crate) fn run(self, library: Library) -> Result<Exit, Failure> {
-        if text::is_stdin(&self.input) && text::is_stdin(&self.answers) {
+        if self.inputs.iter().any(|it| text::is_stdin(it)) && text::is_stdin(&self.answers) {
             return Err(Failure::Invalid("INPUT and ANSWERS cannot both be standard input".into()));
         }
         let config = self.config.load(library)?;
-        let inputs = read::inputs(&config, &[self.input])?;
+        let inputs = read::inputs(&config, &self.inputs)?;
         note(config.puzzle.describe(&inputs.instances));
         let file = text::name_of(&self.answers);
         let text = read::text(&self.answers)?;
         let (mut valid, mut total) = (0, Total::default());
-        for verdict in Verdict::of_all(&inputs, (&file, &text), config.limits)? {
+        let session = self.config.start(&config)?;
+        for verdict in Verdict::of_all(&inputs, (&file, &text), &session.solver)? {
+            if session.solver.cancel.is_triggered() {
+                return Ok(Exit::Interrupted);
+            }
             valid += usize::from(verdict.total.is_ok());
             verdict.total.iter().for_each(|&(_, found)| total.add(found));
             print(&match &verdict.total {

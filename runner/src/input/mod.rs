@@ -2,7 +2,10 @@
 
 pub(crate) mod text;
 
-use statewalk_core::plugin::host::{AnyPuzzleSpec, Instance};
+use statewalk_core::plugin::{
+    Preamble,
+    host::{AnyPuzzleSpec, Instance},
+};
 use statewalk_input::{Source, counted};
 
 use crate::failure::Failure;
@@ -13,12 +16,15 @@ pub(crate) struct Inputs {
     pub(crate) instances: Vec<Instance>,
     /// Each file's name, and the index of its first instance.
     files: Vec<(String, usize)>,
+    /// The last input that says how to read the later ones, and whether no instance has followed it.
+    preamble: Option<Preamble>,
+    is_preamble_unused: bool,
 }
 
 impl Inputs {
     /// Instances that come from no file.
     pub(crate) fn of(name: &str, instances: Vec<Instance>) -> Self {
-        Self { instances, files: vec![(name.to_owned(), 0)] }
+        Self { instances, files: vec![(name.to_owned(), 0)], ..Self::default() }
     }
 
     /// Adds the instances of the file called `name`, and gives the notes on how it was read.
@@ -26,16 +32,29 @@ impl Inputs {
         &mut self,
         puzzle: &AnyPuzzleSpec,
         name: String,
-        mut source: Source,
+        source: Source,
     ) -> Result<Vec<String>, Failure> {
+        let mut source = source.with_place(&name, self.preamble.clone());
         let locate = |error| text::locate(&name, error);
         let read = puzzle.load(&mut source, &locate);
         let (instances, remarks) = read.map_err(|error| Failure::Invalid(locate(error)))?;
+        if source.is_preamble() {
+            self.refuse_unused_preamble()?;
+            self.preamble = source.preamble().cloned();
+        }
+        self.is_preamble_unused = source.is_preamble();
         let notes = remarks.iter().map(|(line, remark)| format!("note: {name}:{line}: {remark}"));
         let notes = notes.collect();
         self.files.push((name, self.instances.len()));
         self.instances.extend(instances);
         Ok(notes)
+    }
+
+    /// Fails if the last input only said how to read others, since the user must have meant it for some.
+    pub(crate) fn refuse_unused_preamble(&self) -> Result<(), Failure> {
+        let cause = "it has rules but no instance: name the files of its instances right after it";
+        let unused = self.preamble.as_ref().filter(|_| self.is_preamble_unused);
+        unused.map_or(Ok(()), |preamble| Err(Failure::at(&preamble.name, cause)))
     }
 
     /// The indices of the instances that `--instance` numbers, in order. Without any, all.

@@ -66,6 +66,7 @@ pub(crate) fn read(path: &Path, most_bytes: u64) -> Result<String, Failure> {
 
 /// The message of `error`, after its place in the file called `name`.
 pub(super) fn locate(name: &str, error: InputError) -> String {
+    let name = error.file.as_deref().unwrap_or(name);
     match error.line {
         0 => format!("{name}: {}", error.message),
         line => format!("{name}:{line}: {}", error.message),

@@ -37,4 +37,5 @@ builtin_puzzles! {
     "samegame": statewalk_samegame as samegame,
     "grid": statewalk_grid as grid,
     "pancake": statewalk_pancake as pancake,
+    "pddl": statewalk_pddl as pddl,
 }

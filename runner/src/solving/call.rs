@@ -87,7 +87,8 @@ impl<'a> Call<'a> {
         if let count @ 2.. = instances.0.instances.len() {
             self.runner.note(&format!("note: `{call}` takes the first of {count} instances"));
         }
-        instances.puzzle(0)
+        let first = instances.0.instances.first().ok_or("there is no instance".to_owned());
+        first.and_then(|it| Ok(it.puzzle_within(&self.solver)?)).map_err(Failure::Invalid)
     }
 
     /// The instances in `input`.
@@ -109,6 +110,7 @@ impl<'a> Call<'a> {
                 for (text, number) in texts.iter().zip(1..) {
                     add(format!("item {number}"), source(text))?;
                 }
+                inputs.refuse_unused_preamble()?;
                 inputs = Inputs::of("list", inputs.instances);
             }
             Input::Goal => {
@@ -116,6 +118,7 @@ impl<'a> Call<'a> {
                 inputs = Inputs::of("goal", vec![puzzle.solved().ok_or_else(lack)?]);
             }
         }
+        inputs.refuse_unused_preamble()?;
         Ok(Instances(inputs))
     }
 
@@ -176,7 +179,7 @@ impl<'a> Call<'a> {
 
     /// `statewalk verify`, of the answers in `text`, which is that of `file`.
     pub fn verify(&self, instances: &Instances, file: &str, text: &str) -> Result<Value, Error> {
-        let verdicts = Verdict::of_all(&instances.0, (file, text), self.solver.limits)?;
+        let verdicts = Verdict::of_all(&instances.0, (file, text), &self.solver)?;
         let going = verdicts.take_while(|_| !self.solver.cancel.is_triggered());
         Ok(going.map(|verdict| verdict.as_json()).collect())
     }

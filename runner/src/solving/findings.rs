@@ -27,9 +27,8 @@ impl Findings {
         questions: Questions,
     ) -> Self {
         let strategy = session.config.strategy_for_analysis();
-        let setup = session.for_instance(session.setup(), instance);
         let has_slack = questions.slack.is_some();
-        match session.ask(instance, |puzzle| puzzle.analyse(strategy, &setup, questions)) {
+        match session.ask(instance, |puzzle, setup| puzzle.analyse(strategy, setup, questions)) {
             Ok(Analysed { answer, count, listed, first_moves }) => {
                 Self { record: Record::new(name, answer), count, listed, has_slack, first_moves }
             }

@@ -107,7 +107,7 @@ impl<'a> Generator<'a> {
             else {
                 break;
             };
-            let verdict = self.session.ask(&instance, |puzzle| self.judge(puzzle))?;
+            let verdict = self.session.ask(&instance, |puzzle, _| self.judge(puzzle))?;
             self.drawn += 1;
             self.unknown += u64::from(verdict == Verdict::Unknown);
             if !is_scrambled {

@@ -50,6 +50,10 @@ pub struct Record {
     /// The time spent on heuristics' tables. It is part of `seconds`, unless the tables were pinned.
     #[serde(default)]
     pub setup_seconds: f64,
+    /// The time spent on making the rules, such as grounding a planning task, if that is a millisecond
+    /// or more. It is part of `seconds`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub build_seconds: Option<f64>,
     /// The heuristic's value at the start.
     pub initial_estimate: Option<Cost>,
     /// Cost over time.
@@ -112,6 +116,18 @@ impl Record {
         }
     }
 
+    /// The record of an instance whose rules were not ready within the limits.
+    pub(crate) fn stopped(instance: String, stop: Stop) -> Self {
+        Self { stopped_by: Some(stop), error: None, ..Self::failed(instance, String::new()) }
+    }
+
+    /// Counts the time that passed before the search began.
+    pub(crate) fn add_build_time(&mut self, seconds: f64) {
+        self.build_seconds = Some(seconds).filter(|&it| it >= 0.001);
+        self.seconds += seconds;
+        self.improvements.iter_mut().for_each(|it| it.seconds += seconds);
+    }
+
     /// That of the solution.
     pub(crate) fn solution_value(&self) -> Option<SolutionValue> {
         Some(SolutionValue::new(self.cost?, self.value, self.maximises))
@@ -140,6 +156,7 @@ impl Record {
             iterations: Vec::new(),
             seconds: 0.0,
             setup_seconds: 0.0,
+            build_seconds: None,
             initial_estimate: None,
             improvements: Vec::new(),
             error: Some(error),

@@ -4,13 +4,14 @@ use std::{
     io,
     panic::{AssertUnwindSafe, catch_unwind},
     sync::Arc,
+    time::{Duration, Instant},
 };
 
 use statewalk_core::{
     Cost, MemoryPool, Solver, Status,
     plugin::{
         Setup, TableStore,
-        host::{ErasedPuzzle, Growth, Instance, Origin, PhaseSpec, SolveError, Strategy},
+        host::{ErasedPuzzle, Growth, Instance, Origin, PhaseSpec, SolveError, Strategy, Unbuilt},
     },
 };
 
@@ -93,33 +94,61 @@ impl<'a> Session<'a> {
         batch::in_order(&self.solver, threads, chosen.len(), solve, emit)
     }
 
-    /// Puts a question to one instance. An error or a plugin's panic becomes a message.
+    /// Puts a question to one instance, with what building its rules has left of the time in `setup`.
+    /// Also gives the time that this took. An error or a plugin's panic becomes a message.
+    fn ask_in_time<T>(
+        &self,
+        setup: &Setup,
+        instance: &Instance,
+        question: impl FnOnce(&dyn ErasedPuzzle, &Setup) -> Result<T, SolveError>,
+    ) -> (Result<T, Unbuilt>, Duration) {
+        let (started, mut building) = (Instant::now(), Duration::ZERO);
+        let search = || {
+            let puzzle = instance.puzzle_within(setup.solver);
+            building = started.elapsed();
+            let (mut solver, mut setup) = (setup.solver.clone(), *setup);
+            for time in [&mut solver.limits.time, &mut solver.limits.soft_time].into_iter().flatten() {
+                *time = time.saturating_sub(building);
+            }
+            setup.solver = &solver;
+            question(&*puzzle?, &setup).map_err(|error| Unbuilt::Failed(self.message(error)))
+        };
+        let answer = catch_unwind(AssertUnwindSafe(search));
+        (answer.unwrap_or(Err(Unbuilt::Failed("the search panicked".to_owned()))), building)
+    }
+
+    fn message(&self, error: SolveError) -> String {
+        match error {
+            SolveError::Unfit(kind, _) => {
+                self.config.document.error(&self.config.path_of_heuristic(kind), error).to_string()
+            }
+            _ => error.to_string(),
+        }
+    }
+
+    /// Puts a question to one instance. Whatever prevents an answer becomes a message.
     pub(crate) fn ask<T>(
         &self,
         instance: &Instance,
-        question: impl FnOnce(&dyn ErasedPuzzle) -> Result<T, SolveError>,
+        question: impl FnOnce(&dyn ErasedPuzzle, &Setup) -> Result<T, SolveError>,
     ) -> Result<T, String> {
-        let search = || {
-            question(&*instance.puzzle()?).map_err(|error| match error {
-                SolveError::Unfit(kind, _) => self
-                    .config
-                    .document
-                    .error(&self.config.path_of_heuristic(kind), error)
-                    .to_string(),
-                _ => error.to_string(),
-            })
-        };
-        catch_unwind(AssertUnwindSafe(search)).unwrap_or(Err("the search panicked".to_owned()))
+        Ok(self.ask_in_time(&self.for_instance(self.setup(), instance), instance, question).0?)
     }
 
     /// Solves one instance. An error or a plugin's panic becomes its record.
     pub(crate) fn solve(&self, setup: &Setup, name: String, instance: &Instance) -> Record {
         let strategy = Strategy { phases: &self.phases, ..self.config.strategy() };
         let setup = &self.for_instance(*setup, instance);
-        let mut record = match self.ask(instance, |it| it.solve(strategy, setup)) {
+        let (answer, building) =
+            self.ask_in_time(setup, instance, |puzzle, setup| puzzle.solve(strategy, setup));
+        let mut record = match answer {
             Ok(answer) => Record::new(name, answer),
-            Err(error) => Record::failed(name, error),
+            Err(Unbuilt::Stopped(stop)) => Record::stopped(name, stop),
+            Err(Unbuilt::Failed(error)) => Record::failed(name, error),
         };
+        if record.error.is_none() {
+            record.add_build_time(building.as_secs_f64());
+        }
         if let Some(limit) = self.config.limits.cost
             && is_exceeded_in_units(&record, limit)
             && record.bound().is_some_and(|bound| !bound.maximises() && !bound.misses(limit as f64))

@@ -1,9 +1,11 @@
 //! Replaying answers, ours or another solver's.
 
+use std::borrow::Cow;
+
 use serde::Deserialize;
 use serde_json::{Value, json};
 use statewalk_core::{
-    Cost, Limits, Status,
+    Cost, Limits, Solver, Status,
     plugin::host::{Instance, SolutionValue},
 };
 use statewalk_input::{counted, lines, raw_lines};
@@ -21,12 +23,13 @@ impl Verdict {
     pub(crate) fn of_all(
         inputs: &Inputs,
         (file, text): (&str, &str),
-        limits: Limits,
+        solver: &Solver,
     ) -> Result<impl Iterator<Item = Self>, Failure> {
-        let answers = pair(&inputs.instances, text).map_err(|cause| Failure::at(file, cause))?;
+        let answers =
+            pair(&inputs.instances, text).map_err(|cause| Failure::at(file, cause))?;
         Ok(answers.into_iter().enumerate().map(move |(index, (line, whole, answer))| {
             let instance = &inputs.instances[index];
-            let total = replay(instance, whole, answer).and_then(|it| within(it, limits));
+            let total = replay(instance, solver, &whole, &answer).and_then(|it| within(it, solver.limits));
             let total = total.map_err(|cause| match instance.error() {
                 Some(_) => cause,
                 None => format!("{file}:{line}: {cause}"),
@@ -49,18 +52,28 @@ impl Verdict {
 }
 
 /// The number of an answer's line, the whole line, and the line without comments.
-type Line<'a> = (usize, &'a str, &'a str);
+type Line<'a> = (usize, Cow<'a, str>, Cow<'a, str>);
 
 /// One line for each instance. A blank line is the answer to an instance that is solved already,
 /// and otherwise only a gap; the number of lines tells which.
 fn pair<'a>(instances: &[Instance], text: &'a str) -> Result<Vec<Line<'a>>, String> {
+    let mismatch = |answers: usize, advice: &str| {
+        format!("{} for {}{advice}", counted(answers, "answer"), counted(instances.len(), "instance"))
+    };
+    if let Some(split) = instances.first().and_then(|it| it.split_answers(text, instances.len())) {
+        let line = |(number, line): (usize, String)| (number, line.clone().into(), line.into());
+        return match split.len() == instances.len() {
+            true => Ok(split.into_iter().map(line).collect()),
+            false => Err(mismatch(split.len(), "")),
+        };
+    }
     let mut raw = raw_lines(text);
-    let with_whole = |(number, tidy)| {
+    let with_whole = |(number, tidy): (usize, &'a str)| {
         let whole = raw.find(|line| line.0 == number).map_or(tidy, |line| line.1);
-        (number, whole.trim_start_matches('\u{feff}'), tidy)
+        (number, whole.trim_start_matches('\u{feff}').into(), tidy.into())
     };
     let all: Vec<Line> = lines(text).map(with_whole).collect();
-    let filled: Vec<Line> = all.iter().copied().filter(|(.., line)| !line.is_empty()).collect();
+    let filled: Vec<Line> = all.iter().filter(|(.., line)| !line.is_empty()).cloned().collect();
     if filled.len() == instances.len() {
         return Ok(filled);
     }
@@ -71,12 +84,10 @@ fn pair<'a>(instances: &[Instance], text: &'a str) -> Result<Vec<Line<'a>>, Stri
         instances.iter().map(|each| each.puzzle().and_then(|it| it.verify("")).is_ok()).collect();
     if is_solved.iter().filter(|&&is_solved| !is_solved).count() == filled.len() {
         let mut filled = filled.into_iter();
-        let answer = |is_solved: bool| if is_solved { Some((0, "", "")) } else { filled.next() };
+        let answer = |is_solved: bool| if is_solved { Some(Line::default()) } else { filled.next() };
         return Ok(is_solved.into_iter().filter_map(answer).collect());
     }
-    let (answers, instances) =
-        (counted(filled.len(), "answer"), counted(instances.len(), "instance"));
-    Err(format!("{answers} for {instances}: give one a line, and start any other line with #"))
+    Err(mismatch(filled.len(), ": give one a line, and start any other line with #"))
 }
 
 /// What is verified of a result record.
@@ -99,8 +110,8 @@ fn within(
     }
 }
 
-fn replay(instance: &Instance, whole: &str, answer: &str) -> Result<(Cost, SolutionValue), String> {
-    let puzzle = instance.puzzle()?;
+fn replay(instance: &Instance, solver: &Solver, whole: &str, answer: &str) -> Result<(Cost, SolutionValue), String> {
+    let puzzle = instance.puzzle_within(solver)?;
     // A move's name may hold what is otherwise a comment or a separator.
     let uncommented = whole.split('#').next().unwrap_or(whole);
     let is_record = whole.starts_with('{') && puzzle.verify(whole).is_err();

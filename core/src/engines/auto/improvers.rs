@@ -3,7 +3,7 @@
 use super::{Choice, Portfolio, Profile};
 use crate::{
     PhaseEnd, Stop,
-    engines::{Beam, Dfs, FeatureSpace, Greedy, Novelty, ShortWords, Shorten, SubgroupChain},
+    engines::{Alternation, Beam, Dfs, FeatureSpace, Greedy, Novelty, ShortWords, Shorten, SubgroupChain},
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -14,6 +14,8 @@ enum Method {
     FeatureSpace,
     /// `feature-space` with the puzzle's advisor, again and again.
     Restarts,
+    /// `alternation` with a weight.
+    Weighted,
     Beam,
     Shorten,
     ShortWords,
@@ -36,6 +38,9 @@ impl Improver {
     /// The layers for which the first beam may come no nearer to a goal.
     const PATIENCE: usize = 64;
 
+    /// Those of `alternation`, in turn. Which one finds a better solution depends on the instance.
+    const WEIGHTS: [f64; 4] = [5.0, 2.0, 3.0, 1.5];
+
     fn new(method: Method) -> Self {
         let effort = match method {
             Method::Beam | Method::ShortWords => 8,
@@ -48,7 +53,7 @@ impl Improver {
     fn is_of_use(&self, has_solution: bool) -> bool {
         match self.method {
             Method::Dfs | Method::Greedy | Method::Novelty | Method::FeatureSpace => !has_solution,
-            Method::Beam | Method::ShortWords => true,
+            Method::Weighted | Method::Beam | Method::ShortWords => true,
             Method::Restarts | Method::Shorten | Method::SubgroupChain => has_solution,
         }
     }
@@ -80,6 +85,10 @@ impl Improver {
             Method::Restarts => {
                 let engine = FeatureSpace::default().with_restarts(effort as u32);
                 (Choice::FeatureSpace(engine), Some(effort as u64))
+            }
+            Method::Weighted => {
+                let weight = Self::WEIGHTS[self.runs as usize % Self::WEIGHTS.len()];
+                (Choice::Alternation(Alternation::default().with_weight(Some(weight))), Some(effort as u64))
             }
             Method::Beam => {
                 let patience = Self::PATIENCE * (1 + self.runs as usize);
@@ -133,8 +142,17 @@ impl Improvers {
             (true, false) => &[Method::Greedy, Method::Beam, Method::Dfs, Method::Shorten],
             (false, false) => &[Method::Dfs, Method::Shorten],
         };
+        Self::of(&[by_features, methods].concat())
+    }
+
+    /// Those that evaluate few states or none.
+    pub(super) fn for_slow_heuristics() -> Self {
+        Self::of(&[Method::Shorten, Method::Weighted])
+    }
+
+    fn of(methods: &[Method]) -> Self {
         Self {
-            all: by_features.iter().chain(methods).copied().map(Improver::new).collect(),
+            all: methods.iter().copied().map(Improver::new).collect(),
             spent: 0,
             failures: 0,
             has_good_beam: false,

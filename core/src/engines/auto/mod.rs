@@ -9,10 +9,11 @@ mod improvers;
 mod profile;
 mod schedule;
 mod share;
+mod slow;
 
 pub(crate) use self::{profile::Profile, schedule::run as run_auto};
 use super::{
-    AStar, AnytimeBeam, Beam, BranchAndBound, Dfs, FeatureSpace, FirstSolution, Greedy, IdaStar,
+    AStar, Alternation, AnytimeBeam, Beam, BranchAndBound, Dfs, FeatureSpace, FirstSolution, Greedy, IdaStar,
     Novelty, ShortWords, Shorten, SubgroupChain,
 };
 use crate::{Cost, Engine, Heuristic, Monitor, Puzzle, Search, Stop, control::Interlude};
@@ -33,6 +34,7 @@ pub(crate) enum Choice {
     Greedy(Greedy),
     Novelty(Novelty),
     FeatureSpace(FeatureSpace),
+    Alternation(Alternation),
     Beam(Beam),
     Shorten(Shorten),
     ShortWords(ShortWords),
@@ -52,6 +54,7 @@ macro_rules! with_engine {
             Choice::Greedy($engine) => $work,
             Choice::Novelty($engine) => $work,
             Choice::FeatureSpace($engine) => $work,
+            Choice::Alternation($engine) => $work,
             Choice::Beam($engine) => $work,
             Choice::Shorten($engine) => $work,
             Choice::ShortWords($engine) => $work,
@@ -109,6 +112,9 @@ pub(crate) trait Portfolio: Sync {
     /// Readies the bound, whose tables may be pooled if IDA* is to use them. Tells whether it can.
     fn choose_bound(&self, for_ida_star: bool) -> Result<bool, Stop>;
 
+    /// Whether the bound that was chosen says that it is slow.
+    fn is_bound_slow(&self) -> bool;
+
     fn estimate_at_start(&self, role: Role) -> Result<Cost, Stop>;
 
     /// Whether a bound could be derived from the rules, in place of one that knows nothing.
@@ -161,6 +167,10 @@ impl<P: Puzzle> Portfolio for Given<'_, P> {
     /// IDA* is compiled for the heuristic, and not for a separate bound.
     fn choose_bound(&self, _: bool) -> Result<bool, Stop> {
         Ok(self.heuristic.guarantee().is_admissible())
+    }
+
+    fn is_bound_slow(&self) -> bool {
+        self.search.bound().properties().is_slow
     }
 
     fn estimate_at_start(&self, role: Role) -> Result<Cost, Stop> {

@@ -7,6 +7,7 @@ use super::{
     advice::follow_advisor,
     improvers::Improvers,
     share::{Situation, urgency},
+    slow::search_with_slow_bound,
 };
 use crate::{
     Cost, Limits, Monitor, PhaseEnd, Stop,
@@ -70,6 +71,9 @@ impl Schedule<'_> {
         let Self { portfolio, monitor, profile, .. } = *self;
         let suits_ida_star = profile.has_uniform_moves || profile.sample.is_like_a_tree();
         let has_ida_star = portfolio.choose_bound(suits_ida_star)?;
+        if portfolio.is_bound_slow() {
+            return search_with_slow_bound(portfolio, profile);
+        }
         if profile.has_advisor && monitor.best_cost().is_none() {
             follow_advisor(portfolio, profile)?;
             if monitor.is_decided() {

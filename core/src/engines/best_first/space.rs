@@ -3,7 +3,7 @@
 use std::mem::take;
 
 use super::{
-    Node, NodeSpace, NodeTable, Parent, Pauses, Tree, TreeOptions,
+    Node, NodeSpace, NodeTable, OPEN, Parent, Pauses, Tree, TreeOptions,
     dominance::ResourceDominance,
     shards::{Record, Shards},
     successors::{Child, SearchNode, Successors},
@@ -298,8 +298,10 @@ impl<'a, P: Puzzle, K: Packing<P::State>, R: Resources<P::State>> Space<'a, P, K
             self.successors.estimate(parent, action, state)
         };
         self.open_child(table, state, cost, (number, estimate))?;
-        if let Some(node) = table.opened.get_mut(opened) {
-            node.is_preferred = self.preferred.contains(&action);
+        match table.opened.get_mut(opened) {
+            Some(node) => node.is_preferred = self.preferred.contains(&action),
+            // An entry from a dearer path has a weaker estimate, which would hold the lower bound down.
+            None => table.marks[number as usize] &= !OPEN,
         }
         Ok(())
     }

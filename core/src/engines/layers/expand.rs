@@ -231,17 +231,22 @@ pub(super) fn with_forced_moves<P: Puzzle>(
     actions
 }
 
-/// The chosen moves of a solution that plays every forced move.
+/// The chosen moves of a solution, as far as a beam could have played it. One from another engine may
+/// pass a forced move by, or go on from a goal.
 pub(super) fn without_forced_moves<P: Puzzle>(
     search: &Search<P>,
-    mut actions: Vec<P::Action>,
+    actions: Vec<P::Action>,
 ) -> Vec<P::Action> {
     let puzzle = search.puzzle();
-    let mut state = puzzle.start();
-    actions.retain(|&action| {
-        let is_chosen = forced(search, &state).is_none();
+    let (mut state, mut chosen) = (puzzle.start(), Vec::new());
+    for action in actions {
+        match forced(search, &state) {
+            _ if outlined::is_goal(puzzle, &state) => break,
+            None => chosen.push(action),
+            Some(forced) if forced != action => break,
+            Some(_) => {}
+        }
         outlined::apply(puzzle, &mut state, action);
-        is_chosen
-    });
-    actions
+    }
+    chosen
 }

@@ -147,7 +147,7 @@ impl Checker<'_> {
         let mut text = None;
         let checked = guarded(|| {
             text = instance.text();
-            let puzzle = instance.puzzle();
+            let puzzle = instance.puzzle_within(self.contenders.setup.solver).map_err(String::from);
             let puzzle = puzzle.map_err(|cause| CheckError::Unusable(format!("{origin}: {cause}")));
             let solution = match puzzle.and_then(|it| it.check(&self.contenders, states, report)) {
                 Ok(solution) => solution,

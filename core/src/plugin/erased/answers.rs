@@ -3,7 +3,7 @@
 use rand::seq::IteratorRandom;
 
 use super::{ErasedPuzzle, SolutionValue};
-use crate::{Cost, Rng};
+use crate::{Cost, Rng, SearchError};
 
 /// States for training.
 #[derive(Default)]
@@ -40,7 +40,14 @@ impl dyn ErasedPuzzle + '_ {
     pub fn verify(&self, line: &str) -> Result<(Cost, SolutionValue), String> {
         let puzzle = self.rules();
         let actions = puzzle.read_answer(line)?;
-        let cost = puzzle.replay(&actions, true).map_err(|fault| fault.to_string())?;
+        let cost = puzzle.replay(&actions, true).map_err(|fault| {
+            let lack = matches!(fault, SearchError::GoalNotReached { .. }).then(|| {
+                let mut state = puzzle.start();
+                actions.iter().for_each(|action| puzzle.apply(&mut state, action));
+                puzzle.unmet_goal(&state)
+            });
+            lack.flatten().map_or(fault.to_string(), |lack| format!("{fault}: it lacks {lack}"))
+        })?;
         let valuation = puzzle.valuation(&puzzle.start());
         let value = puzzle.total(valuation, &actions)?.map(|total| total.value());
         Ok((cost, SolutionValue::new(cost, value, valuation.maximises())))

@@ -18,6 +18,7 @@ pub(super) trait BoxedNotation: BoxedPuzzle {
     fn move_names(&self, actions: &[BoxedAction]) -> Vec<String>;
     fn write_answer(&self, actions: &[BoxedAction]) -> String;
     fn read_answer(&self, line: &str) -> Result<Vec<BoxedAction>, String>;
+    fn unmet_goal(&self, state: &BoxedState) -> Option<String>;
     fn write_start(&self, state: &BoxedState) -> Option<String>;
     fn write_numbers(&self, state: &BoxedState, numbers: &mut Vec<i32>);
 
@@ -45,6 +46,10 @@ impl<P: Notation> BoxedNotation for P {
 
     fn read_answer(&self, line: &str) -> Result<Vec<BoxedAction>, String> {
         Notation::read_answer(self, line).map(|actions| BoxedAction::list(&actions))
+    }
+
+    fn unmet_goal(&self, state: &BoxedState) -> Option<String> {
+        Notation::unmet_goal(self, state.typed())
     }
 
     fn write_start(&self, state: &BoxedState) -> Option<String> {

@@ -16,6 +16,7 @@ use crate::{
 pub(super) struct Built {
     pub(super) heuristic: Box<dyn Any + Send + Sync>,
     pub(super) is_admissible: bool,
+    pub(super) is_slow: bool,
 }
 
 pub(super) type Builder = control::Builder<Built, SolveError>;

@@ -1,6 +1,6 @@
 //! The heuristics that `auto` takes under a config: those that fit, each with tables that grow.
 
-use std::sync::{Mutex, MutexGuard};
+use std::sync::Mutex;
 
 use super::{
     AnyHeuristicSpec, SolveError,
@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     Cost, Monitor, Stop,
-    control::Interlude,
+    control::{Interlude, lock},
     engines::{Choice, Portfolio, Profile, Role},
 };
 
@@ -29,10 +29,6 @@ struct Ranking<'a> {
     /// The heuristics to try, the best first.
     candidates: Vec<&'a AnyHeuristicSpec>,
     chosen: Option<Heuristics<'a>>,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().expect("no phase panicked")
 }
 
 impl<'a> Configured<'a> {
@@ -125,6 +121,10 @@ impl<'a> Portfolio for Configured<'a> {
     fn choose_bound(&self, for_ida_star: bool) -> Result<bool, Stop> {
         let defaults = self.driver.defaults;
         self.take_bound(&[self.given, &defaults.bound, &defaults.zero], for_ida_star)
+    }
+
+    fn is_bound_slow(&self) -> bool {
+        lock(&self.bound).as_ref().is_some_and(|bound| bound.built()[0].is_slow)
     }
 
     fn estimate_at_start(&self, role: Role) -> Result<Cost, Stop> {

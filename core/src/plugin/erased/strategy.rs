@@ -95,6 +95,7 @@ impl<P: Puzzle + 'static> Instance for TypedInstance<'_, P> {
         Arc::new(move |setup| {
             Ok(spec.build(&compiled, &*puzzle, setup)?.map(|heuristic| Built {
                 is_admissible: heuristic.guarantee().is_admissible(),
+                is_slow: heuristic.properties().is_slow,
                 heuristic: Box::new(heuristic),
             }))
         })

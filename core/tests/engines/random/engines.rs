@@ -75,6 +75,7 @@ impl Choice {
                 is_admissible && self.weight() <= 1.0
             }
             "ara-star" => is_admissible,
+            "alternation" => !self.keys["weight"].is_null() && is_admissible,
             "ees" => self.weight() <= 1.0,
             "anytime-beam" => self.keys["max_width"].is_null(),
             kind => ["auto", "branch-and-bound", "rectangle"].contains(&kind),
@@ -84,7 +85,7 @@ impl Choice {
     /// Whether it must find a solution if there is one.
     pub fn is_complete(&self) -> bool {
         self.is_exact(true)
-            || ["a-star", "bfs", "dfs", "ees", "greedy", "novelty"].contains(&self.kind)
+            || ["a-star", "alternation", "bfs", "dfs", "ees", "greedy", "novelty"].contains(&self.kind)
             || self.kind == "feature-space" && self.keys["advisor"] == false
     }
 }

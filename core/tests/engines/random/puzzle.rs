@@ -407,6 +407,7 @@ impl Heuristic<Tabular> for Estimates {
             .with_batch_size(self.batch_size)
             .with_batches_preferred(self.prefers_batches)
             .with_incremental(self.batch_size % 2 == 1)
+            .with_slow(self.batch_size == 4)
     }
 
     fn toward_start(&self, _: &Tabular) -> Option<Box<dyn Heuristic<Tabular>>> {

@@ -27,9 +27,9 @@ use crate::{
 pub(crate) struct Show {
     #[command(flatten)]
     config: ConfigArgs,
-    /// A file of instances, or "-"
-    #[arg(default_value = "-")]
-    input: PathBuf,
+    /// Files of instances; standard input for "-" or when there is none
+    #[arg(value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
     /// Which of the file's instances, from 1 [default: the first]
     #[arg(long, value_name = "N")]
     instance: Option<usize>,
@@ -47,7 +47,7 @@ impl Show {
             .transpose()?;
         let config = self.config.load(library)?;
         config.remark().inspect(|remark| note(remark));
-        let inputs = read::inputs(&config, std::slice::from_ref(&self.input))?;
+        let inputs = read::inputs(&config, &self.inputs)?;
         let all = counted(inputs.instances.len(), "instance");
         let index = inputs.chosen(&[self.instance.unwrap_or(1)])?[0];
         let instance = &inputs.instances[index];
@@ -63,7 +63,8 @@ impl Show {
         }
         record.hint.iter().for_each(|hint| note(format_args!("hint: {hint}")));
         let film = instance
-            .puzzle()
+            .puzzle_within(&session.solver)
+            .map_err(String::from)
             .and_then(|puzzle| Film::shoot(&*puzzle, &record))
             .map_err(|cause| Failure::at(&record.instance, cause))?;
         match file {

@@ -85,7 +85,11 @@ impl Draft {
             return Err(document.error("run", cause));
         }
 
-        let sources = sources::read(&document, &spec.inputs, folder)?;
+        // A fault in that config is reported below, with its place.
+        let first = library.open(spec.run[0].config.as_ref(), folder).ok();
+        let first = first.and_then(|it| Config::for_experiment(library.catalog, it).ok());
+        let extension = first.and_then(|config| config.puzzle.extension());
+        let sources = sources::read(&document, &spec.inputs, folder, extension)?;
         let file = |source: &Source| InputFile {
             name: source.name.clone(),
             digest: digest(&source.text),

@@ -43,11 +43,13 @@ enum Optima {
     Ignored,
 }
 
-/// Reads the files that `inputs` name within `folder`. A file that is named twice counts once.
+/// Reads the files that `inputs` name within `folder`. A file that is named twice counts once. A folder
+/// stands for all files below it, if the puzzle's files have an `extension`.
 pub(super) fn read(
     document: &Document,
     inputs: &[InputSpec],
     folder: &Path,
+    extension: Option<&str>,
 ) -> Result<Vec<Source>, Failure> {
     let mut sources = Vec::new();
     let mut seen = HashSet::new();
@@ -57,7 +59,7 @@ pub(super) fn read(
             InputSpec::Pattern(path) => (path, None),
             InputSpec::WithOptima { path, optimal } => (path, optimal.as_ref()),
         };
-        let paths = matches(folder, pattern).map_err(fail)?;
+        let paths = matches(folder, pattern, extension).map_err(fail)?;
         let has_no_optima = optima.is_some_and(|name| name == "none");
         if optima.is_some() && !has_no_optima && paths.len() > 1 {
             return Err(fail(format!("`optimal` is for one file, but {} match", paths.len())));
@@ -89,10 +91,14 @@ pub(super) fn storable(text: String) -> String {
 }
 
 /// The file called `pattern`, or else the files that it matches, by name.
-fn matches(folder: &Path, pattern: &str) -> Result<Vec<PathBuf>, String> {
+fn matches(folder: &Path, pattern: &str, extension: Option<&str>) -> Result<Vec<PathBuf>, String> {
     let literal = folder.join(pattern);
     if literal.is_file() {
         return Ok(vec![literal]);
+    }
+    if let Some(extension) = extension.filter(|_| literal.is_dir()) {
+        let below = Path::new(&glob::Pattern::escape(pattern)).join("**").join("*");
+        return matches(folder, &format!("{}.{extension}", below.display()), None);
     }
     if literal.is_dir() {
         let files = Path::new(pattern).join("*");

@@ -176,7 +176,7 @@ fn too_little_memory(request: &Request, held: u64) -> Result<Reply, Failure> {
 
 /// Fails if no search could start. A fault within the search is left for a real job to record.
 fn try_out(session: &Session, setup: &Setup, instance: &Instance) -> Result<(), Failure> {
-    let Ok(puzzle) = instance.puzzle() else { return Ok(()) };
+    let Ok(puzzle) = instance.puzzle_within(setup.solver) else { return Ok(()) };
     match puzzle.solve(session.config.strategy(), setup) {
         Ok(_) | Err(SolveError::Search(_)) => Ok(()),
         Err(unfit) => Err(Failure::Invalid(unfit.to_string())),

@@ -1,0 +1,86 @@
+//! Ground axioms, and their evaluation.
+
+use petgraph::{Graph, algo::kosaraju_scc, graph::NodeIndex};
+use smallvec::SmallVec;
+
+use super::{Disjunctions, Facts, Ground, Literal, Test};
+use crate::lists::Lists;
+
+/// Rules, each of which makes its head true where its body holds.
+#[derive(Default)]
+pub(crate) struct GroundAxioms {
+    pub(crate) heads: Vec<u32>,
+    pub(crate) bodies: Lists<Test>,
+}
+
+/// The order in which axioms are evaluated. Derived facts that depend on each other form a component, and
+/// a component is settled before any that depends on it.
+pub(crate) struct Strata {
+    /// That of each fact, or `None` for one that is not derived.
+    pub(crate) components: Vec<Option<u32>>,
+    /// The axioms of each fact.
+    pub(crate) axioms: Lists<u32>,
+    /// In order, the axioms that can hold while all facts of their own component are false.
+    entries: Vec<u32>,
+    /// For each fact, the axioms of its own component that ask for it.
+    watchers: Lists<u32>,
+}
+
+impl Strata {
+    pub(crate) fn new(ground: &Ground) -> Self {
+        let (GroundAxioms { heads, bodies }, first) = (&ground.axioms, ground.basic_facts);
+        let facts = ground.atoms.len();
+        // Each axiom with a derived fact of its body.
+        let mut uses = Vec::new();
+        for axiom in 0..bodies.len() {
+            ground.disjunctions.each_literal(&bodies[axiom], &mut |literal| {
+                uses.extend((literal.fact() >= first).then_some((axiom, literal.fact())));
+            });
+        }
+        let mut graph = Graph::<(), ()>::new();
+        (first..facts).for_each(|_| _ = graph.add_node(()));
+        let node = |fact: u32| NodeIndex::from(fact - first);
+        graph.extend_with_edges(uses.iter().map(|&(axiom, fact)| (node(heads[axiom as usize]), node(fact))));
+        let mut components = vec![None; facts as usize];
+        for (nodes, component) in kosaraju_scc(&graph).iter().zip(0..) {
+            nodes.iter().for_each(|node| components[first as usize + node.index()] = Some(component));
+        }
+
+        let component_of = |axiom: u32| components[heads[axiom as usize] as usize];
+        let is_own = |axiom: u32, fact: u32| components[fact as usize] == component_of(axiom);
+        let is_entry = |&axiom: &u32| {
+            !bodies[axiom].iter().any(|test| test.literal().is_ok_and(|it| is_own(axiom, it.fact())))
+        };
+        let mut entries = Vec::from_iter((0..bodies.len()).filter(is_entry));
+        entries.sort_by_key(|&axiom| component_of(axiom));
+        uses.retain(|&(axiom, fact)| is_own(axiom, fact));
+        Self {
+            watchers: Lists::grouped(facts, uses.iter().map(|&(axiom, fact)| (fact, axiom))),
+            axioms: Lists::grouped(facts, heads.iter().copied().zip(0..)),
+            entries,
+            components,
+        }
+    }
+
+    /// Sets the derived facts of `state` from the others.
+    pub(crate) fn derive(&self, ground: &Ground, state: &mut Facts) {
+        state.truncate(ground.basic_facts);
+        let mut derived = SmallVec::<[u32; 64]>::new();
+        for &entry in &self.entries {
+            derived.extend(fire(entry, &ground.axioms, &ground.disjunctions, state));
+            while let Some(fact) = derived.pop() {
+                for &axiom in &self.watchers[fact] {
+                    derived.extend(fire(axiom, &ground.axioms, &ground.disjunctions, state));
+                }
+            }
+        }
+    }
+}
+
+/// Makes the head of `axiom` true if its body holds, and gives it if that is new.
+#[inline(always)]
+fn fire(axiom: u32, axioms: &GroundAxioms, disjunctions: &Disjunctions, state: &mut Facts) -> Option<u32> {
+    let head = axioms.heads[axiom as usize];
+    let is_new = !state.has(head) && disjunctions.holds(&axioms.bodies[axiom], state);
+    is_new.then(|| state.set(Literal::new(head, true))).map(|()| head)
+}
