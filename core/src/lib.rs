@@ -90,10 +90,10 @@ pub use explore::StateGraph;
 pub use problem::Problem;
 pub use rand;
 pub use rules::{
-    Action, Advisor, Attempt, Backward, Cost, Course, Dominance, Evaluation, Features, FirstSolution, GaveUp,
-    Group, Guarantee, Heuristic, INFINITE, Macros, MoveFilter, MoveList, Objective, Outlook,
-    Packing, Piece, Pieces, Properties, Pruning, Puzzle, Rating, Resources, Scratch, Solvability,
-    State, Symmetry, Zero, estimate_of_value,
+    Action, Advisor, Attempt, Backward, Cost, Course, Dominance, Evaluation, Features,
+    FirstSolution, GaveUp, Group, Guarantee, Heuristic, INFINITE, Macros, MoveFilter, MoveList,
+    Objective, Outlook, Packing, Piece, Pieces, Properties, Pruning, Puzzle, Rating, Resources,
+    Scratch, Solvability, State, Symmetry, Zero, estimate_of_value,
 };
 pub use short_form::solve;
 pub use smallvec;

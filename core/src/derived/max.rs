@@ -2,7 +2,9 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use crate::{Cost, Evaluation, Guarantee, Heuristic, INFINITE, Properties, Puzzle, rules::stable_hash};
+use crate::{
+    Cost, Evaluation, Guarantee, Heuristic, INFINITE, Properties, Puzzle, rules::stable_hash,
+};
 
 /// The largest estimate of several heuristics, which promises what they all do. Of none it is 0.
 ///

@@ -43,7 +43,16 @@ impl<'a> Source<'a> {
     /// The input that `stream` gives, which is UTF-8 without a byte-order mark.
     pub fn new(stream: impl BufRead + 'a) -> Self {
         let neighbours = Files::new(|name| Err(format!("{name}: this input lies in no folder")));
-        Self { stream: Box::new(stream), size: 0, text: String::new(), neighbours, name: Arc::default(), preamble: None, is_preamble: false, digest: 0 }
+        Self {
+            stream: Box::new(stream),
+            size: 0,
+            text: String::new(),
+            neighbours,
+            name: Arc::default(),
+            preamble: None,
+            is_preamble: false,
+            digest: 0,
+        }
     }
 
     #[doc(hidden)]

@@ -58,7 +58,11 @@ pub trait PuzzleSpec: DeserializeOwned + JsonSchema + Send + Sync + 'static {
 
     /// Like [`build`](Self::build), within the limits of a search. Override this if the rules can take
     /// long to make, or much memory. Its time counts against the time limit.
-    fn build_within(&self, instance: &Self::Instance, _monitor: &Monitor) -> Result<AnyPuzzle, Stop> {
+    fn build_within(
+        &self,
+        instance: &Self::Instance,
+        _monitor: &Monitor,
+    ) -> Result<AnyPuzzle, Stop> {
         Ok(self.build(instance))
     }
 

@@ -40,7 +40,13 @@ pub struct Properties {
 impl Default for Properties {
     #[inline(always)]
     fn default() -> Self {
-        Self { scale: 1, batch_size: 32, prefers_batches: false, is_incremental: false, is_slow: false }
+        Self {
+            scale: 1,
+            batch_size: 32,
+            prefers_batches: false,
+            is_incremental: false,
+            is_slow: false,
+        }
     }
 }
 

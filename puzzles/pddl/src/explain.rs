@@ -7,13 +7,16 @@ use crate::{
     budget::Budget,
     ground::{Ranges, Universe},
     lifted::{Atom, Formula, Need, Term, Variable, name_in},
+    task::Strata,
 };
 
 impl Task {
     /// Whether a ground atom is true in `state`. One that is no fact stays as it is at the start.
     fn is_true(&self, atom: &[u32], state: &Facts) -> bool {
         let (basic, all) = (self.ground.basic_facts, self.ground.atoms.len());
-        let fact = [0..basic, basic..all].into_iter().find_map(|it| self.ground.atoms.find_among(it, atom));
+        let fact = [0..basic, basic..all]
+            .into_iter()
+            .find_map(|it| self.ground.atoms.find_among(it, atom));
         fact.map_or_else(|| self.instance.problem.init.contains(atom), |fact| state.has(fact))
     }
 
@@ -25,6 +28,8 @@ impl Task {
         arguments: &[u32],
         state: &Facts,
     ) -> Option<String> {
+        let state = &mut state.clone();
+        Strata::new(&self.ground, true).derive(&self.ground, state);
         let solver = Solver::new();
         let monitor = solver.monitor();
         let budget = &mut Budget::new(&monitor);
@@ -32,8 +37,11 @@ impl Task {
         let ranges: Ranges = universe.ranges(variables, budget).ok()?;
         let mut binding = arguments.to_vec();
         binding.resize(variables.len(), 0);
-        let test = |atom: &Atom, binding: &[u32], wanted| self.is_true(&atom.ground(binding), state) == wanted;
-        let mut fails = |part, binding: &mut [u32]| ranges.holds(part, binding, &test, budget) == Ok(false);
+        let test = |atom: &Atom, binding: &[u32], wanted| {
+            self.is_true(&atom.ground(binding), state) == wanted
+        };
+        let mut fails =
+            |part, binding: &mut [u32]| ranges.holds(part, binding, &test, budget) == Ok(false);
 
         let mut culprit = Some(condition).filter(|&it| fails(it, &mut binding))?;
         while let Formula::Junction(Need::All, _) | Formula::Quantified(Need::All, ..) = culprit {
@@ -49,7 +57,12 @@ impl Task {
     }
 
     /// `words` has what to write for each variable.
-    fn text_of<'a>(&'a self, formula: &Formula, variables: &'a [Variable], words: &mut [&'a str]) -> String {
+    fn text_of<'a>(
+        &'a self,
+        formula: &Formula,
+        variables: &'a [Variable],
+        words: &mut [&'a str],
+    ) -> String {
         let (domain, problem) = (&self.instance.domain, &self.instance.problem);
         let literal = |name: &str, terms: &[Term], is_true: bool| {
             let word = |term: &Term| match *term {
@@ -65,7 +78,8 @@ impl Task {
             }
             Formula::Equal(terms, is_true) => literal("=", terms, *is_true),
             Formula::Junction(need, parts) => {
-                let parts = Vec::from_iter(parts.iter().map(|it| self.text_of(it, variables, words)));
+                let parts =
+                    Vec::from_iter(parts.iter().map(|it| self.text_of(it, variables, words)));
                 let keyword = if *need == Need::All { "and" } else { "or" };
                 crate::notation::in_brackets(keyword, parts.iter().map(String::as_str))
             }

@@ -22,7 +22,8 @@ impl Instance {
     pub fn read(domain: &str, problem: &str) -> Result<Self, InputError> {
         let domain = domain_in(domain).map_err(|error| error.in_file("domain"))?;
         let instances = read(problem, &|| Ok(domain.clone())).and_then(Reading::into_instances);
-        let first = instances.and_then(|all| all.into_iter().next().ok_or(InputError::new(0, NO_PROBLEM)));
+        let first =
+            instances.and_then(|all| all.into_iter().next().ok_or(InputError::new(0, NO_PROBLEM)));
         first.map_err(|error| error.in_file("problem"))
     }
 }
@@ -35,7 +36,8 @@ type FindDomain<'a> = dyn Fn() -> Result<Arc<Domain>, InputError> + 'a;
 pub(crate) fn read(text: &str, find: &FindDomain) -> Result<Reading<Instance>, InputError> {
     let (text, mut reading) = (normalised(text)?, Reading::default());
     let expressions = parse(&text)?;
-    let definitions = Definition::all_in(&expressions, &mut |line, title| reading.title(line, title))?;
+    let definitions =
+        Definition::all_in(&expressions, &mut |line, title| reading.title(line, title))?;
     let mut latest = None;
     for definition in &definitions {
         if definition.is_domain {
@@ -44,13 +46,16 @@ pub(crate) fn read(text: &str, find: &FindDomain) -> Result<Reading<Instance>, I
         }
         let domain = latest.take().map_or_else(find, Ok)?;
         let problem = definition.problem(&domain, &mut |line, note| reading.note(line, note));
-        reading.instances.push(problem.map(|it| Instance { domain: domain.clone(), problem: it.into() }));
+        reading
+            .instances
+            .push(problem.map(|it| Instance { domain: domain.clone(), problem: it.into() }));
         latest = Some(domain);
     }
     match definitions.last() {
-        Some(last) if last.is_domain && !reading.instances.is_empty() => {
-            Err(InputError::new(last.line, "no problem follows this domain: put it before its problems"))
-        }
+        Some(last) if last.is_domain && !reading.instances.is_empty() => Err(InputError::new(
+            last.line,
+            "no problem follows this domain: put it before its problems",
+        )),
         _ => Ok(reading),
     }
 }
@@ -61,7 +66,9 @@ pub(crate) fn domain_in(text: &str) -> Result<Arc<Domain>, InputError> {
     let expressions = parse(&text)?;
     match &Definition::all_in(&expressions, &mut |_, _| {})?[..] {
         [only] if only.is_domain => only.domain().map(Arc::new),
-        all => Err(InputError::new(all[all.len() - 1].line, "expected one domain, and nothing else")),
+        all => {
+            Err(InputError::new(all[all.len() - 1].line, "expected one domain, and nothing else"))
+        }
     }
 }
 
@@ -73,7 +80,9 @@ pub(crate) fn load(
     let (name, preamble) = (source.name().to_owned(), source.preamble().cloned());
     let (text, neighbours) = source.text_and_neighbours()?;
     let reading = read(text, &|| match (&preamble, configured) {
-        (Some(earlier), _) => domain_in(&earlier.text).map_err(|error| error.in_file(&earlier.name)),
+        (Some(earlier), _) => {
+            domain_in(&earlier.text).map_err(|error| error.in_file(&earlier.name))
+        }
         (None, Some(domain)) => Ok(domain.clone()),
         (None, None) => domain_beside(Path::new(&name), neighbours),
     })?;

@@ -182,7 +182,9 @@ pub(crate) enum Kind {
     Static,
     Fluent,
     /// Axioms give it, after all predicates of a lower stratum.
-    Derived { stratum: u32 },
+    Derived {
+        stratum: u32,
+    },
 }
 
 #[derive(Clone, Debug)]

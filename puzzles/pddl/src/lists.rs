@@ -52,7 +52,8 @@ impl<T: Copy + Default> Lists<T> {
         let mut bounds = vec![0; count as usize + 1];
         pairs.clone().for_each(|(number, _)| bounds[number as usize + 1] += 1);
         (1..bounds.len()).for_each(|number| bounds[number] += bounds[number - 1]);
-        let (mut items, mut ends) = (vec![T::default(); bounds[count as usize] as usize], bounds.clone());
+        let (mut items, mut ends) =
+            (vec![T::default(); bounds[count as usize] as usize], bounds.clone());
         pairs.for_each(|(number, item)| {
             items[ends[number as usize] as usize] = item;
             ends[number as usize] += 1;
@@ -77,7 +78,8 @@ impl Lists<u32> {
 
     /// For each number below `count`, the lists that have it.
     pub(crate) fn inverted(&self, count: u32) -> Self {
-        let pairs = self.iter().zip(0..).flat_map(|(list, at)| list.iter().map(move |&it| (it, at)));
+        let pairs =
+            self.iter().zip(0..).flat_map(|(list, at)| list.iter().map(move |&it| (it, at)));
         Self::grouped(count, pairs)
     }
 }

@@ -33,8 +33,10 @@ impl Task {
         let Some([name, arguments @ ..]) = step.items.as_deref() else {
             return Err("is no action in brackets".to_owned());
         };
-        let unknown = |error: statewalk_core::plugin::InputError| format!("has an {}", error.message);
-        let mut tuple = Tuple::from_slice(&[find(&domain.schemas, "action", name).map_err(unknown)?]);
+        let unknown =
+            |error: statewalk_core::plugin::InputError| format!("has an {}", error.message);
+        let mut tuple =
+            Tuple::from_slice(&[find(&domain.schemas, "action", name).map_err(unknown)?]);
         let schema = &domain.schemas[tuple[0] as usize];
         if arguments.len() != schema.arity {
             return Err(format!("should have {}", counted(schema.arity, "argument")));
@@ -48,10 +50,13 @@ impl Task {
             tuple.push(object);
         }
         let names = &self.ground.actions.names;
-        let action = names.find_among(0..names.len(), &tuple).filter(|&it| self.is_applicable(state, it));
-        action.ok_or_else(|| match self.lack((&schema.precondition, &schema.variables), &tuple[1..], state) {
-            Some(condition) => format!("lacks {condition}"),
-            None => "has a cost to which the problem gives no value".to_owned(),
+        let action =
+            names.find_among(0..names.len(), &tuple).filter(|&it| self.is_applicable(state, it));
+        action.ok_or_else(|| {
+            match self.lack((&schema.precondition, &schema.variables), &tuple[1..], state) {
+                Some(condition) => format!("lacks {condition}"),
+                None => "has a cost to which the problem gives no value".to_owned(),
+            }
         })
     }
 }
@@ -70,9 +75,12 @@ impl Notation for Task {
     fn read_answer(&self, line: &str) -> Result<Vec<u32>, String> {
         let text = normalised(line).map_err(|error| error.message)?;
         let (mut state, mut actions) = (self.start(), Vec::new());
-        for step in parse(&text).map_err(|error| error.message)?.iter().filter(|it| !is_timing(it.text)) {
+        for step in
+            parse(&text).map_err(|error| error.message)?.iter().filter(|it| !is_timing(it.text))
+        {
             let action = self.read_step(step, &state).map_err(|cause| {
-                let shown: String = step.text.chars().filter(|it| !it.is_control()).take(200).collect();
+                let shown: String =
+                    step.text.chars().filter(|it| !it.is_control()).take(200).collect();
                 format!("move {}, {shown}, {cause}", actions.len() + 1)
             })?;
             self.apply(&mut state, action);

@@ -1,24 +1,31 @@
 //! Random small tasks that use every part of the language.
 
-use statewalk_core::{
-    Rng,
-    rand::{RngExt, seq::IndexedRandom},
-};
+use statewalk_core::{Rng, rand::RngExt};
 
 /// The predicates, with their arities. No action changes the first two.
 const STATIC: usize = 2;
 const BASIC: usize = 7;
-const PREDICATES: [(&str, usize); 9] =
-    [("near", 2), ("heavy", 1), ("p", 0), ("q", 0), ("lit", 1), ("wet", 1), ("on", 2), ("d", 1), ("e", 0)];
+const PREDICATES: [(&str, usize); 9] = [
+    ("near", 2),
+    ("heavy", 1),
+    ("p", 0),
+    ("q", 0),
+    ("lit", 1),
+    ("wet", 1),
+    ("on", 2),
+    ("d", 1),
+    ("e", 0),
+];
 /// `none` has no object.
-const TYPES: [&str; 8] = ["object", "object", "thing", "thing", "ball", "box", "(either ball box)", "none"];
+const TYPES: [&str; 4] = ["ball", "box", "(either ball box)", "none"];
 const OBJECTS: [&str; 3] = ["k", "a", "b"];
 
 /// The text of a domain, and of a problem for it.
 #[doc(hidden)]
 pub fn task(rng: &mut Rng) -> (String, String) {
     let richness = rng.random_range(0..4);
-    let mut writer = Writer { rng, richness, terms: vec!["k".to_owned()], negatable: PREDICATES.len() };
+    let mut writer =
+        Writer { rng, richness, terms: vec!["k".to_owned()], negatable: PREDICATES.len() };
     (writer.domain(), writer.problem())
 }
 
@@ -34,7 +41,8 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn domain(&mut self) -> String {
-        let declared = PREDICATES.map(|(name, arity)| format!("({name}{})", &" ?x ?y"[..3 * arity]));
+        let declared =
+            PREDICATES.map(|(name, arity)| format!("({name}{})", &" ?x ?y"[..3 * arity]));
         let mut text = format!(
             "(define (domain random)\n (:types ball box - thing none)\n (:constants k - ball)\n \
              (:predicates {})\n (:functions (total-cost) (weight ?x))\n",
@@ -42,13 +50,15 @@ impl Writer<'_> {
         );
         self.negatable = BASIC;
         for _ in 0..2 {
-            text += &self.with_variables(1, |it, list| format!(" (:derived (d {list}) {})\n", it.condition(2, BASIC + 1, true)));
+            text += &self.with_variables(1, |it, list| {
+                format!(" (:derived (d {list}) {})\n", it.condition(2, BASIC + 1, true))
+            });
         }
         self.negatable = BASIC + 1;
         text += &format!(" (:derived (e) {})\n", self.condition(2, BASIC + 2, true));
         self.negatable = PREDICATES.len();
-        for number in 0..self.rng.random_range(2..6) {
-            let arity = self.rng.random_range(0..3);
+        for number in 0..self.rng.random_range(4..9) {
+            let arity = self.rng.random_range(0..6u32).div_ceil(3) as usize;
             text += &self.with_variables(arity, |it, list| it.action(number, list));
         }
         text + ")"
@@ -69,12 +79,15 @@ impl Writer<'_> {
 
     fn problem(&mut self) -> String {
         self.terms = OBJECTS.map(str::to_owned).into();
-        let atoms = self.several(0..12, |it| it.atom(0..BASIC));
+        let atoms = self.several(4..12, |it| it.atom(0..STATIC))
+            + &self.several(0..4, |it| it.atom(STATIC..BASIC));
         let weights = OBJECTS.map(|object| match self.rng.random_range(0..8) {
             0 => String::new(),
             weight => format!("(= (weight {object}) {})", weight - 1),
         });
-        let goal = self.several(1..4, |it| if it.rng.random() { it.usual_condition() } else { it.atom(STATIC..BASIC) });
+        let goal = self.several(2..5, |it| {
+            if it.rng.random_ratio(1, 4) { it.usual_condition() } else { it.atom(STATIC..BASIC) }
+        });
         let metric = if self.rng.random() { "(:metric minimize (total-cost))" } else { "" };
         format!(
             "(define (problem random) (:domain random)\n (:objects a - box b - thing)\n \
@@ -83,16 +96,25 @@ impl Writer<'_> {
         )
     }
 
-    fn several(&mut self, counts: std::ops::Range<u32>, write: impl Fn(&mut Self) -> String) -> String {
+    fn several(
+        &mut self,
+        counts: std::ops::Range<u32>,
+        write: impl Fn(&mut Self) -> String,
+    ) -> String {
         Vec::from_iter((0..self.rng.random_range(counts)).map(|_| write(self))).join(" ")
     }
 
     /// Gives `write` the list of so many new variables, which are in scope meanwhile.
-    fn with_variables(&mut self, count: usize, write: impl FnOnce(&mut Self, &str) -> String) -> String {
+    fn with_variables(
+        &mut self,
+        count: usize,
+        write: impl FnOnce(&mut Self, &str) -> String,
+    ) -> String {
         let (before, mut list) = (self.terms.len(), Vec::new());
         for number in before..before + count {
             self.terms.push(format!("?v{number}"));
-            list.push(format!("?v{number} - {}", TYPES.choose(self.rng).unwrap_or(&"object")));
+            let types = if self.rng.random_ratio(1, 4) { &TYPES[..] } else { &["object", "thing"] };
+            list.push(format!("?v{number} - {}", types[self.rng.random_range(0..types.len())]));
         }
         let text = write(self, &list.join(" "));
         self.terms.truncate(before);
@@ -126,8 +148,11 @@ impl Writer<'_> {
             9 => format!("(or {} {})", part(self, is_positive), part(self, is_positive)),
             10 => format!("(imply {} {})", part(self, !is_positive), part(self, is_positive)),
             choice => {
-                let (keyword, count) = (if choice == 11 { "exists" } else { "forall" }, self.rng.random_range(1..3));
-                self.with_variables(count, |it, list| format!("({keyword} ({list}) {})", part(it, is_positive)))
+                let (keyword, count) =
+                    (if choice == 11 { "exists" } else { "forall" }, self.rng.random_range(1..3));
+                self.with_variables(count, |it, list| {
+                    format!("({keyword} ({list}) {})", part(it, is_positive))
+                })
             }
         }
     }
@@ -138,7 +163,9 @@ impl Writer<'_> {
             0..3 => self.atom(STATIC..BASIC),
             3 | 4 => format!("(not {})", self.atom(STATIC..BASIC)),
             5 | 6 => format!("(when {} (and {}))", self.usual_condition(), parts(self)),
-            _ => self.with_variables(1, |it, list| format!("(forall ({list}) (and {}))", parts(it))),
+            _ => {
+                self.with_variables(1, |it, list| format!("(forall ({list}) (and {}))", parts(it)))
+            }
         }
     }
 }

@@ -6,7 +6,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use statewalk_core::{
     Cost, Monitor, Rng, Solver, Stop,
-    plugin::{AnyPuzzle, Details, Files, InputError, KeyError, PuzzleSpec, Reading, Source, counted, quoted},
+    plugin::{
+        AnyPuzzle, Details, Files, InputError, KeyError, PuzzleSpec, Reading, Source, counted,
+        quoted,
+    },
 };
 
 use crate::{Instance, Task, instance, lifted::Domain, notation, random};
@@ -34,7 +37,8 @@ impl PuzzleSpec for PddlSpec {
 
     fn open(&mut self, files: &Files) -> Result<(), KeyError> {
         if let Some(path) = &self.domain {
-            let located = |error: InputError| format!("{path}:{}: {}", error.line.max(1), error.message);
+            let located =
+                |error: InputError| format!("{path}:{}: {}", error.line.max(1), error.message);
             let domain = instance::domain_in(&files.text("domain")?);
             self.opened = Some(domain.map_err(|error| KeyError::new("domain", located(error)))?);
         }
@@ -63,13 +67,17 @@ impl PuzzleSpec for PddlSpec {
         domains.dedup();
         match domains[..] {
             [name] => format!("{} of the domain {}", counted(all.len(), "problem"), quoted(name)),
-            _ => format!("{} of {}", counted(all.len(), "problem"), counted(domains.len(), "domain")),
+            _ => {
+                format!("{} of {}", counted(all.len(), "problem"), counted(domains.len(), "domain"))
+            }
         }
     }
 
     fn details(&self, Instance { domain, problem }: &Instance) -> Details {
         let mut details = Details::of_size(counted(problem.objects.len(), "object"));
-        details.fields.extend([("domain", (*domain.name).into()), ("problem", (*problem.name).into())]);
+        details
+            .fields
+            .extend([("domain", (*domain.name).into()), ("problem", (*problem.name).into())]);
         details
     }
 

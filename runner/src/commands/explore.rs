@@ -48,7 +48,8 @@ impl Explore {
         let start = self.start(&config)?;
         note(config.puzzle.describe(std::slice::from_ref(&start)));
         let session = self.config.start(&config)?;
-        let start = start.puzzle_within(&session.solver).map_err(|it| Failure::Invalid(it.into()))?;
+        let start =
+            start.puzzle_within(&session.solver).map_err(|it| Failure::Invalid(it.into()))?;
         session.solver.cores.lend(self.config.threads() - 1);
 
         let bar = terminal::bar(0, "{spinner} {human_pos} states in {elapsed}");

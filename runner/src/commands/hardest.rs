@@ -26,7 +26,8 @@ pub(super) fn print_all(
     let mut exit = Exit::Success;
     for &index in chosen.iter().take_while(|_| !session.solver.cancel.is_triggered()) {
         let name = inputs.name(index);
-        let hardest = session.ask(&inputs.instances[index], |it, setup| Ok(it.hardest(setup.solver)?));
+        let hardest =
+            session.ask(&inputs.instances[index], |it, setup| Ok(it.hardest(setup.solver)?));
         let hardest = match hardest {
             Ok(hardest) => hardest,
             Err(error) => {

@@ -107,7 +107,9 @@ impl<'a> Session<'a> {
             let puzzle = instance.puzzle_within(setup.solver);
             building = started.elapsed();
             let (mut solver, mut setup) = (setup.solver.clone(), *setup);
-            for time in [&mut solver.limits.time, &mut solver.limits.soft_time].into_iter().flatten() {
+            for time in
+                [&mut solver.limits.time, &mut solver.limits.soft_time].into_iter().flatten()
+            {
                 *time = time.saturating_sub(building);
             }
             setup.solver = &solver;

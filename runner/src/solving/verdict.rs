@@ -25,11 +25,11 @@ impl Verdict {
         (file, text): (&str, &str),
         solver: &Solver,
     ) -> Result<impl Iterator<Item = Self>, Failure> {
-        let answers =
-            pair(&inputs.instances, text).map_err(|cause| Failure::at(file, cause))?;
+        let answers = pair(&inputs.instances, text).map_err(|cause| Failure::at(file, cause))?;
         Ok(answers.into_iter().enumerate().map(move |(index, (line, whole, answer))| {
             let instance = &inputs.instances[index];
-            let total = replay(instance, solver, &whole, &answer).and_then(|it| within(it, solver.limits));
+            let total =
+                replay(instance, solver, &whole, &answer).and_then(|it| within(it, solver.limits));
             let total = total.map_err(|cause| match instance.error() {
                 Some(_) => cause,
                 None => format!("{file}:{line}: {cause}"),
@@ -58,7 +58,11 @@ type Line<'a> = (usize, Cow<'a, str>, Cow<'a, str>);
 /// and otherwise only a gap; the number of lines tells which.
 fn pair<'a>(instances: &[Instance], text: &'a str) -> Result<Vec<Line<'a>>, String> {
     let mismatch = |answers: usize, advice: &str| {
-        format!("{} for {}{advice}", counted(answers, "answer"), counted(instances.len(), "instance"))
+        format!(
+            "{} for {}{advice}",
+            counted(answers, "answer"),
+            counted(instances.len(), "instance")
+        )
     };
     if let Some(split) = instances.first().and_then(|it| it.split_answers(text, instances.len())) {
         let line = |(number, line): (usize, String)| (number, line.clone().into(), line.into());
@@ -84,7 +88,8 @@ fn pair<'a>(instances: &[Instance], text: &'a str) -> Result<Vec<Line<'a>>, Stri
         instances.iter().map(|each| each.puzzle().and_then(|it| it.verify("")).is_ok()).collect();
     if is_solved.iter().filter(|&&is_solved| !is_solved).count() == filled.len() {
         let mut filled = filled.into_iter();
-        let answer = |is_solved: bool| if is_solved { Some(Line::default()) } else { filled.next() };
+        let answer =
+            |is_solved: bool| if is_solved { Some(Line::default()) } else { filled.next() };
         return Ok(is_solved.into_iter().filter_map(answer).collect());
     }
     Err(mismatch(filled.len(), ": give one a line, and start any other line with #"))
@@ -110,7 +115,12 @@ fn within(
     }
 }
 
-fn replay(instance: &Instance, solver: &Solver, whole: &str, answer: &str) -> Result<(Cost, SolutionValue), String> {
+fn replay(
+    instance: &Instance,
+    solver: &Solver,
+    whole: &str,
+    answer: &str,
+) -> Result<(Cost, SolutionValue), String> {
     let puzzle = instance.puzzle_within(solver)?;
     // A move's name may hold what is otherwise a comment or a separator.
     let uncommented = whole.split('#').next().unwrap_or(whole);

@@ -138,7 +138,8 @@ impl<'a> Pass<'a> {
         let (untried, end_of_preferred) = self.space.list_actions(origin.map(|it| it.1))?;
         let has_preferred = end_of_preferred > untried.start;
         let node = u32::try_from(self.nodes.len()).map_err(|_| Stop::Memory)?;
-        self.lease.push(&mut self.nodes, Node { state, cost, origin, untried, end_of_preferred })?;
+        self.lease
+            .push(&mut self.nodes, Node { state, cost, origin, untried, end_of_preferred })?;
         for (ordering, &estimate) in self.estimates.iter().enumerate() {
             let priority = match self.weight {
                 Some(weight) => (cost.saturating_add((estimate as f64 * weight) as Cost), estimate),

@@ -3,7 +3,9 @@
 use super::{Choice, Portfolio, Profile};
 use crate::{
     PhaseEnd, Stop,
-    engines::{Alternation, Beam, Dfs, FeatureSpace, Greedy, Novelty, ShortWords, Shorten, SubgroupChain},
+    engines::{
+        Alternation, Beam, Dfs, FeatureSpace, Greedy, Novelty, ShortWords, Shorten, SubgroupChain,
+    },
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -88,7 +90,10 @@ impl Improver {
             }
             Method::Weighted => {
                 let weight = Self::WEIGHTS[self.runs as usize % Self::WEIGHTS.len()];
-                (Choice::Alternation(Alternation::default().with_weight(Some(weight))), Some(effort as u64))
+                (
+                    Choice::Alternation(Alternation::default().with_weight(Some(weight))),
+                    Some(effort as u64),
+                )
             }
             Method::Beam => {
                 let patience = Self::PATIENCE * (1 + self.runs as usize);
@@ -126,6 +131,7 @@ impl Improvers {
     const MOST_EFFORT: usize = 1 << 30;
     const LARGE_GRAPH: usize = 1 << 20;
     const NODES_IN_AN_ATTEMPT: u64 = 64;
+    pub(super) const NODES_IN_A_SLOW_ESTIMATE: u64 = 8;
 
     pub(super) fn new(profile: &Profile, has_ranking: bool, has_solution: bool) -> Self {
         let by_features: &[Method] = match profile {
@@ -176,10 +182,10 @@ impl Improvers {
 
         // A run that expands nothing still counts, so that the turn passes on.
         let work = (monitor.expanded() - expanded).max(improver.effort as u64 / 8);
-        let work = if improver.method == Method::ShortWords {
-            work * Self::NODES_IN_AN_ATTEMPT
-        } else {
-            work
+        let work = match improver.method {
+            Method::ShortWords => work * Self::NODES_IN_AN_ATTEMPT,
+            Method::Weighted => work * Self::NODES_IN_A_SLOW_ESTIMATE,
+            _ => work,
         };
         let is_better = monitor.best_cost() != best_cost;
         improver.spent += work;

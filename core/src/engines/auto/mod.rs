@@ -13,8 +13,8 @@ mod slow;
 
 pub(crate) use self::{profile::Profile, schedule::run as run_auto};
 use super::{
-    AStar, Alternation, AnytimeBeam, Beam, BranchAndBound, Dfs, FeatureSpace, FirstSolution, Greedy, IdaStar,
-    Novelty, ShortWords, Shorten, SubgroupChain,
+    AStar, Alternation, AnytimeBeam, Beam, BranchAndBound, Dfs, FeatureSpace, FirstSolution,
+    Greedy, IdaStar, Novelty, ShortWords, Shorten, SubgroupChain,
 };
 use crate::{Cost, Engine, Heuristic, Monitor, Puzzle, Search, Stop, control::Interlude};
 

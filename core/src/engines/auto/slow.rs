@@ -11,6 +11,8 @@ use crate::{
 
 /// The expansions that A* makes before its second pause.
 const FIRST_STRETCH: u64 = 512;
+/// The states that A* expands together. A slow heuristic is often several times faster on a batch.
+const BATCH: usize = 16;
 /// Improvers that keep failing may have the optimum, so each failure past so many halves their share.
 const PATIENCE: u32 = 4;
 
@@ -34,8 +36,8 @@ pub(super) fn search_with_slow_bound(
         Ok(())
     };
 
-    // A* evaluates every successor, and the improvers at most one state for each of their nodes.
-    let slowness = 2 * profile.sample.branching().max(2);
+    // A* evaluates every successor.
+    let slowness = Improvers::NODES_IN_A_SLOW_ESTIMATE * profile.sample.branching().max(2);
     let (depth, first) = (monitor.depth_of_phases(), monitor.expanded_in_turn());
     let interlude = |upcoming: u64| {
         let work = monitor.expanded_in_turn() - first + upcoming.max(FIRST_STRETCH);
@@ -47,7 +49,7 @@ pub(super) fn search_with_slow_bound(
     if monitor.is_decided() {
         return Ok(());
     }
-    let prover = Choice::AStar(AStar::default());
+    let prover = Choice::AStar(AStar::default().with_batch(BATCH));
     let end = monitor.phase(prover.kind(), None, || portfolio.run(&prover, Some(&interlude)))?;
     improve_while(&|_| true)?;
     end.into_result()

@@ -85,7 +85,8 @@ impl Choice {
     /// Whether it must find a solution if there is one.
     pub fn is_complete(&self) -> bool {
         self.is_exact(true)
-            || ["a-star", "alternation", "bfs", "dfs", "ees", "greedy", "novelty"].contains(&self.kind)
+            || ["a-star", "alternation", "bfs", "dfs", "ees", "greedy", "novelty"]
+                .contains(&self.kind)
             || self.kind == "feature-space" && self.keys["advisor"] == false
     }
 }

@@ -14,6 +14,7 @@ mod knowledge;
 mod lies;
 mod phases;
 mod puzzle;
+mod rare;
 mod shorten;
 mod slack;
 mod stickers;
@@ -285,52 +286,6 @@ fn large_puzzles_give_the_same_moves_on_any_number_of_threads() {
         }
     }
     assert!(shared > 5, "{shared}");
-}
-
-#[test]
-fn dominance_does_not_drop_the_only_way_out_of_a_cycle() {
-    let [s, a, b, goal] = [0, 1, 2, 3];
-    let puzzle = Tabular {
-        arcs: vec![vec![(0, a, 0), (1, b, 0)], vec![(0, s, 0)], vec![(0, goal, 1)], vec![]],
-        goals: vec![goal],
-        standings: [0, 0, 0, 1].map(|feature| ([feature, 0], 0)).into(),
-        ..Tabular::default()
-    };
-    assert_eq!(Case::plain(0, puzzle.clone()).optimum, 1);
-    (0..20).for_each(|seed| Case::plain(seed, puzzle.clone()).assert_promises());
-}
-
-#[test]
-fn a_state_is_not_dropped_for_a_tie_with_one_that_leads_to_its_image() {
-    // States 2 and 4 have the same progress, and 2 leads to the image of 4.
-    let heads = [2, 3, 5, 4, 6, 7].map(|head| vec![(0, head, 0)]);
-    let puzzle = Tabular {
-        arcs: heads.into_iter().chain([vec![], vec![]]).collect(),
-        goals: vec![6, 7],
-        images: vec![(0..8).collect(), (0..8).map(|state| state ^ 1).collect()],
-        progress: vec![0, 0, 2, 1, 2, 3, 4, 4],
-        resources: vec![(0, [0, 0]); 8],
-        resource_count: 1,
-        ..Tabular::default()
-    };
-    assert_eq!(Case::plain(0, puzzle.clone()).optimum, 0);
-    (0..20).for_each(|seed| Case::plain(seed, puzzle.clone()).assert_promises());
-}
-
-#[test]
-fn a_table_does_not_drop_the_only_path_that_swaps_leave() {
-    // A state is the number of stones taken from a heap of 7.
-    let takes = |taken: usize| [5, 3, 1].into_iter().filter(move |take| taken + take <= 7);
-    let pairs = (0..=7).flat_map(|taken| [(taken, 5, 3), (taken, 5, 1), (taken, 3, 1)]);
-    let puzzle = Tabular {
-        arcs: (0..=7).map(|taken| takes(taken).map(|it| (it, taken + it, 1)).collect()).collect(),
-        goals: vec![7],
-        forced: vec![None, Some(5)],
-        swaps: pairs.collect(),
-        ..Tabular::default()
-    };
-    assert_eq!(Case::plain(0, puzzle.clone()).optimum, 3);
-    (0..20).for_each(|seed| Case::plain(seed, puzzle.clone()).assert_promises());
 }
 
 #[test]

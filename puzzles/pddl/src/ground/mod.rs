@@ -22,7 +22,11 @@ use crate::{
     task::{Actions, Ground, GroundAxioms, Literal},
 };
 
-pub(crate) fn ground(domain: &Domain, problem: &Problem, budget: &mut Budget) -> Result<Ground, Stop> {
+pub(crate) fn ground(
+    domain: &Domain,
+    problem: &Problem,
+    budget: &mut Budget,
+) -> Result<Ground, Stop> {
     let mut universe = Universe::new(domain, problem);
     let mut rules = rules::rules_of(domain, &mut universe, budget)?;
     let (database, initial) = reach::reach((domain, problem), &mut rules, budget)?;
@@ -43,7 +47,8 @@ pub(crate) fn ground(domain: &Domain, problem: &Problem, budget: &mut Budget) ->
     }
     let axioms = axioms(rules, instantiator)?;
     let (mut goal, binding) = (Vec::new(), &mut vec![0; goal_ranges.0.len()]);
-    let is_possible = instantiator.condition((&[&problem.goal], &goal_ranges), binding, &mut goal)?;
+    let is_possible =
+        instantiator.condition((&[&problem.goal], &goal_ranges), binding, &mut goal)?;
     let mut disjunctions = std::mem::take(&mut instantiator.disjunctions);
     if !is_possible {
         goal = vec![disjunctions.push(&[])];
@@ -73,7 +78,8 @@ fn facts(
     }
     let predicate = |atom: usize| database.atoms[atom][0];
     let is_derived = |atom: usize| matches!(domain.kind(predicate(atom)), Kind::Derived { .. });
-    let is_fact = |&atom: &usize| can_change[atom] && (predicate(atom) as usize) < domain.predicates.len();
+    let is_fact =
+        |&atom: &usize| can_change[atom] && (predicate(atom) as usize) < domain.predicates.len();
     let mut facts = Vec::from_iter((0..can_change.len()).filter(is_fact));
     facts.sort_unstable_by_key(|&atom| (is_derived(atom), &database.atoms[atom]));
     let (mut atoms, mut values) = (Lists::default(), vec![Value::Constant(true); can_change.len()]);
@@ -84,10 +90,11 @@ fn facts(
     Ok((atoms, facts.partition_point(|&atom| !is_derived(atom)) as u32, values))
 }
 
-/// The numbers of a rule's matches, in the order of their objects.
+/// The numbers of a rule's matches, in the order of their objects and without repeats.
 fn in_order(rule: &Rule) -> std::vec::IntoIter<u32> {
     let mut numbers = Vec::from_iter(0..rule.matches.len());
     numbers.sort_unstable_by_key(|&number| &rule.matches[number]);
+    numbers.dedup_by_key(|number| &rule.matches[*number]);
     numbers.into_iter()
 }
 
@@ -100,13 +107,15 @@ fn add_actions(
     instantiator: &mut Instantiator,
 ) -> Result<(), Stop> {
     let (rule, binding) = (&rules[0], &mut rules[0].empty_binding());
-    let mut effects = Vec::from_iter(rules[1..].iter().map(|rule| (rule, in_order(rule).peekable())));
+    let mut effects =
+        Vec::from_iter(rules[1..].iter().map(|rule| (rule, in_order(rule).peekable())));
     let (mut precondition, mut condition) = (Vec::new(), Vec::new());
     let (mut certain, mut uncertain) = (Vec::new(), Vec::new());
     for number in in_order(rule) {
         rule.bind(number, binding);
         let arguments = &rule.matches[number];
-        let is_possible = instantiator.condition((&rule.conjuncts, &rule.ranges), binding, &mut precondition)?;
+        let is_possible =
+            instantiator.condition((&rule.conjuncts, &rule.ranges), binding, &mut precondition)?;
         let Some(cost) = cost(schema, binding, problem).filter(|_| is_possible) else { continue };
         certain.clear();
         instantiator.effects(rule, binding, &mut certain);
@@ -115,7 +124,11 @@ fn add_actions(
             while numbers.next_if(|&it| action_of(it) < arguments).is_some() {}
             while let Some(number) = numbers.next_if(|&it| action_of(it) == arguments) {
                 effect.bind(number, binding);
-                if !instantiator.condition((&effect.conjuncts, &effect.ranges), binding, &mut condition)? {
+                if !instantiator.condition(
+                    (&effect.conjuncts, &effect.ranges),
+                    binding,
+                    &mut condition,
+                )? {
                     continue;
                 }
                 condition.retain(|test| precondition.binary_search(test).is_err());
@@ -142,7 +155,8 @@ fn cost(schema: &Schema, binding: &[u32], problem: &Problem) -> Option<Cost> {
 }
 
 fn axioms(rules: &[Rule], instantiator: &mut Instantiator) -> Result<GroundAxioms, Stop> {
-    let (mut axioms, mut body, mut head) = (GroundAxioms::default(), Vec::new(), Vec::<Literal>::new());
+    let (mut axioms, mut body, mut head) =
+        (GroundAxioms::default(), Vec::new(), Vec::<Literal>::new());
     for rule in rules {
         let binding = &mut rule.empty_binding();
         for number in in_order(rule) {

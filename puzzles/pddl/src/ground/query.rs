@@ -21,6 +21,8 @@ pub(super) enum Step {
     Scan { atom: usize, index: usize, places: Places, pattern: Pattern },
     /// Tries each value of a variable that no atom has.
     Enumerate(u32),
+    /// Gives a variable the value of a term that it must equal.
+    Equate(u32, Term),
     /// This one of the filters must hold.
     Filter(usize),
 }
@@ -28,8 +30,9 @@ pub(super) enum Step {
 /// For each argument of an atom, whether it binds its variable. Otherwise it is compared.
 pub(super) type Pattern = Vec<bool>;
 
-/// What a rule asks of the database.
+/// What one way to meet a rule's condition asks of the database.
 pub(super) struct Query<'a> {
+    pub(super) rule: usize,
     /// The atoms that have variables, and those that have none.
     pub(super) body: Vec<Atom>,
     pub(super) ground_body: Vec<Atom>,
@@ -58,7 +61,8 @@ impl<'a> Query<'a> {
 
     /// The `database` has the static atoms.
     pub(super) fn new(
-        rule: &Rule<'a>,
+        (number, rule): (usize, &Rule<'a>),
+        conjuncts: &[&'a Formula],
         (domain, objects): (&Domain, usize),
         database: &Database,
         budget: &mut Budget,
@@ -67,14 +71,19 @@ impl<'a> Query<'a> {
             !matches!(part, Formula::Literal(_, true)) && can_be_decided(part, domain)
         };
         let mut query = Self {
+            rule: number,
             body: Vec::new(),
             ground_body: Vec::new(),
-            filters: rule.conjuncts.iter().copied().filter(is_filter).collect(),
+            filters: conjuncts.iter().copied().filter(is_filter).collect(),
             ranges: rule.ranges.0.clone(),
             variables: rule.variables.clone(),
         };
         budget.claim(size_of::<Self>() + size_of_val(&*query.ranges))?;
-        for atom in rule.action.iter().chain(rule.body()) {
+        let atoms = conjuncts.iter().filter_map(|part| match part {
+            Formula::Literal(atom, true) => Some(atom),
+            _ => None,
+        });
+        for atom in rule.action.iter().chain(atoms) {
             match atom.terms[..] {
                 _ if atom.variables().next().is_none() => query.ground_body.push(atom.clone()),
                 // Domains without types say in this way what an object is.
@@ -107,20 +116,35 @@ impl<'a> Query<'a> {
             budget.claim(2 * size_of::<Step>())?;
             budget.work(atoms.len() + filters.len())?;
             let unbound = || self.variables.iter().copied().filter(|&it| !is_bound[it as usize]);
-            let is_ready = |&mut it: &mut usize| !unbound().any(|free| self.filters[it].mentions(free));
+            let is_ready =
+                |&mut it: &mut usize| !unbound().any(|free| self.filters[it].mentions(free));
             steps.extend(filters.extract_if(.., is_ready).map(Step::Filter));
 
-            let yield_of = |place: usize| self.expected(&self.body[atoms[place]], &is_bound, domain, database);
-            let best = (0..atoms.len()).min_by(|&one, &other| yield_of(one).total_cmp(&yield_of(other)));
+            let equation = filters.iter().find_map(|&it| equation(self.filters[it], &is_bound));
+            if let Some((variable, term)) = equation {
+                is_bound[variable as usize] = true;
+                steps.push(Step::Equate(variable, term));
+                continue;
+            }
+            let yield_of =
+                |place: usize| self.expected(&self.body[atoms[place]], &is_bound, domain, database);
+            let best =
+                (0..atoms.len()).min_by(|&one, &other| yield_of(one).total_cmp(&yield_of(other)));
             if let Some(number) = best.map(|place| atoms.remove(place)) {
                 let atom = &self.body[number];
                 let is_known = |term: Term| term.variable().is_none_or(|it| is_bound[it as usize]);
-                let places: Places = (0..).zip(&atom.terms).filter(|it| is_known(*it.1)).map(|it| it.0).collect();
+                let places: Places =
+                    (0..).zip(&atom.terms).filter(|it| is_known(*it.1)).map(|it| it.0).collect();
                 steps.push(if places.len() == atom.terms.len() {
                     Step::Find(number)
                 } else {
                     let index = database.index(atom.symbol, &places);
-                    Step::Scan { atom: number, index, places, pattern: pattern(atom, &mut is_bound) }
+                    Step::Scan {
+                        atom: number,
+                        index,
+                        places,
+                        pattern: pattern(atom, &mut is_bound),
+                    }
                 });
             } else if let Some(variable) = { unbound().next() } {
                 is_bound[variable as usize] = true;
@@ -132,7 +156,13 @@ impl<'a> Query<'a> {
     }
 
     /// About how many atoms agree with `atom` for one value of its bound variables.
-    fn expected(&self, atom: &Atom, is_bound: &[bool], domain: &Domain, database: &Database) -> f64 {
+    fn expected(
+        &self,
+        atom: &Atom,
+        is_bound: &[bool],
+        domain: &Domain,
+        database: &Database,
+    ) -> f64 {
         let product = |wanted: bool| -> f64 {
             let variables = atom.variables().filter(|&it| is_bound[it as usize] == wanted);
             variables.map(|it| self.ranges[it as usize].objects.len().max(1) as f64).product()
@@ -144,6 +174,17 @@ impl<'a> Query<'a> {
         } else {
             product(false)
         }
+    }
+}
+
+/// The unbound variable that `filter` equates with a known term, and that term.
+fn equation(filter: &Formula, is_bound: &[bool]) -> Option<(u32, Term)> {
+    let &Formula::Equal([one, other], true) = filter else { return None };
+    let unbound = |term: Term| term.variable().filter(|&it| !is_bound[it as usize]);
+    match (unbound(one), unbound(other)) {
+        (Some(variable), None) => Some((variable, other)),
+        (None, Some(variable)) => Some((variable, one)),
+        _ => None,
     }
 }
 

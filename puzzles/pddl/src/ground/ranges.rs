@@ -41,7 +41,11 @@ impl<'a> Universe<'a> {
         Self { domain, problem, known: HashMap::default() }
     }
 
-    pub(crate) fn ranges(&mut self, variables: &[Variable], budget: &mut Budget) -> Result<Ranges, Stop> {
+    pub(crate) fn ranges(
+        &mut self,
+        variables: &[Variable],
+        budget: &mut Budget,
+    ) -> Result<Ranges, Stop> {
         let mut ranges = Vec::with_capacity(variables.len());
         for Variable { types, .. } in variables {
             if !self.known.contains_key(types) {
@@ -61,7 +65,12 @@ pub(crate) struct Ranges(pub(crate) Vec<Rc<Range>>);
 impl Ranges {
     /// A part of a junction, or the body of a quantifier with its variable bound to the object at `place`.
     #[inline]
-    pub(crate) fn part<'f>(&self, of: &'f Formula, place: usize, binding: &mut [u32]) -> Option<&'f Formula> {
+    pub(crate) fn part<'f>(
+        &self,
+        of: &'f Formula,
+        place: usize,
+        binding: &mut [u32],
+    ) -> Option<&'f Formula> {
         match of {
             Formula::Junction(_, parts) => parts.get(place),
             &Formula::Quantified(_, variable, ref body) => {

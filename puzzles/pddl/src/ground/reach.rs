@@ -18,7 +18,7 @@ use crate::{
 
 /// A join that begins with one atom of a rule's body, or with none.
 struct Plan {
-    rule: usize,
+    query: usize,
     trigger: Option<usize>,
     pattern: Pattern,
     steps: Vec<Step>,
@@ -29,7 +29,7 @@ struct Reach<'a, 'r> {
     database: Database,
     rules: &'a mut [Rule<'r>],
     queries: Vec<Query<'r>>,
-    /// How many of each rule's atoms without variables have not had their turn. Until then it sleeps.
+    /// How many of each query's atoms without variables have not had their turn. Until then it sleeps.
     missing: Vec<usize>,
     binding: Vec<u32>,
 }
@@ -42,20 +42,25 @@ pub(super) fn reach(
 ) -> Result<(Database, usize), Stop> {
     let predicates = domain.predicates.len() + domain.schemas.len();
     let mut database = Database::new(predicates);
-    let (fixed, fluent): (Vec<_>, Vec<_>) = problem.init.iter().partition(|it| is_static(domain, it[0]));
+    let (fixed, fluent): (Vec<_>, Vec<_>) =
+        problem.init.iter().partition(|it| is_static(domain, it[0]));
     fixed.iter().chain(&fluent).try_for_each(|&atom| database.add(atom.clone(), budget))?;
 
     let (mut queries, mut whole_plans, mut missing) = (Vec::new(), Vec::new(), Vec::new());
     let mut triggered = Vec::from_iter((0..predicates).map(|_| Vec::new()));
     let mut sleepers = HashMap::<Tuple, Vec<usize>>::default();
-    for (number, rule) in rules.iter().enumerate() {
-        let query = Query::new(rule, (domain, problem.objects.len()), &database, budget)?;
+    let ways =
+        rules.iter().enumerate().flat_map(|rule| rule.1.ways.iter().map(move |way| (rule, way)));
+    for (number, (rule, way)) in ways.enumerate() {
+        let query = Query::new(rule, way, (domain, problem.objects.len()), &database, budget)?;
         let mut plan = |trigger| {
             let (pattern, steps) = query.plan(trigger, domain, &mut database, budget)?;
-            Ok::<_, Stop>(Plan { rule: number, trigger, pattern, steps })
+            Ok::<_, Stop>(Plan { query: number, trigger, pattern, steps })
         };
         let mut has_trigger = false;
-        for (place, atom) in query.body.iter().enumerate().filter(|it| !is_static(domain, it.1.symbol)) {
+        for (place, atom) in
+            query.body.iter().enumerate().filter(|it| !is_static(domain, it.1.symbol))
+        {
             triggered[atom.symbol as usize].push(plan(Some(place))?);
             has_trigger = true;
         }
@@ -63,8 +68,10 @@ pub(super) fn reach(
         let wakes_late = query.ground_body.iter().any(is_fluent);
         whole_plans.push((wakes_late || !has_trigger).then(|| plan(None)).transpose()?);
         let awaited = query.ground_body.iter().map(|atom| (is_fluent(atom), atom.ground(&[])));
-        let awaited = awaited.filter(|(is_fluent, atom)| *is_fluent || database.number(atom).is_none());
-        missing.push(awaited.map(|(_, atom)| sleepers.entry(atom).or_default().push(number)).count());
+        let awaited =
+            awaited.filter(|(is_fluent, atom)| *is_fluent || database.number(atom).is_none());
+        missing
+            .push(awaited.map(|(_, atom)| sleepers.entry(atom).or_default().push(number)).count());
         queries.push(query);
     }
 
@@ -78,9 +85,9 @@ pub(super) fn reach(
         reach.database.file(turn, budget)?;
         turn += 1;
         triggered[predicate].iter().try_for_each(|plan| reach.join(plan, turn, budget))?;
-        for rule in woken {
-            reach.missing[rule] -= 1;
-            whole_plans[rule].iter().try_for_each(|plan| reach.join(plan, turn, budget))?;
+        for query in woken {
+            reach.missing[query] -= 1;
+            whole_plans[query].iter().try_for_each(|plan| reach.join(plan, turn, budget))?;
         }
     }
     Ok((reach.database, problem.init.len()))
@@ -89,11 +96,12 @@ pub(super) fn reach(
 impl Reach<'_, '_> {
     /// Finds the matches among the first `known` atoms, of which the last is the plan's trigger.
     fn join(&mut self, plan: &Plan, known: u32, budget: &mut Budget) -> Result<(), Stop> {
-        if self.missing[plan.rule] > 0 {
+        if self.missing[plan.query] > 0 {
             return Ok(());
         }
         let Self { domain, database, binding, .. } = self;
-        let (rule, query) = (&mut self.rules[plan.rule], &self.queries[plan.rule]);
+        let query = &self.queries[plan.query];
+        let rule = &mut self.rules[query.rule];
         let first = rule.matches.len();
         let mut join = Join { domain, database, query, plan, known, binding, rule, budget };
         if plan.trigger.is_none_or(|atom| join.unify(atom, &plan.pattern, known - 1)) {
@@ -135,12 +143,21 @@ impl Join<'_, '_, '_> {
                         return Ok(());
                     }
                 }
+                Step::Equate(variable, term) => {
+                    self.binding[variable as usize] = term.value(self.binding);
+                    if !query.ranges[variable as usize].has(self.binding[variable as usize]) {
+                        return Ok(());
+                    }
+                }
                 Step::Filter(filter) if !self.may_hold(filter)? => return Ok(()),
                 Step::Filter(_) => {}
                 Step::Scan { atom, index, ref places, ref pattern } => {
                     let Atom { symbol, terms } = &query.body[atom];
-                    let key = Tuple::from_iter(places.iter().map(|&it| terms[it as usize].value(self.binding)));
-                    let (candidates, end) = (database.look_up(*symbol, index, &key), self.end_for(atom));
+                    let key = Tuple::from_iter(
+                        places.iter().map(|&it| terms[it as usize].value(self.binding)),
+                    );
+                    let (candidates, end) =
+                        (database.look_up(*symbol, index, &key), self.end_for(atom));
                     self.budget.work(candidates.len())?;
                     for &number in candidates.iter().take_while(|&&it| it < end) {
                         if self.unify(atom, pattern, number) {

@@ -7,49 +7,50 @@ use super::{
 };
 use crate::Facts;
 
-pub(super) const UNREACHED: u32 = u32::MAX;
+const UNREACHED: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
 pub(super) struct Conjunction {
     /// Its propositions that have not had their turn.
-    pub(super) missing: u32,
+    missing: u32,
     pub(super) cost: u32,
 }
 
 /// What a conjunction costs.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Combine {
-    /// As much as its propositions together. It stops at the goal.
+    /// As much as its propositions together.
     Sum,
     /// As much as the dearest.
-    Max { stops_at_goal: bool },
+    Max,
 }
 
 pub(super) struct Exploration {
-    pub(super) costs: Vec<u32>,
+    costs: Vec<u32>,
     /// For each proposition that an edge reached: the conjunction and the action of the cheapest.
     pub(super) supporters: Vec<Option<(u32, u32)>>,
     pub(super) conjunctions: Vec<Conjunction>,
     untouched: Vec<Conjunction>,
-    /// With `Max`: the dearest proposition of each conjunction that was reached.
-    pub(super) dearest: Vec<u32>,
-    pub(super) queue: Queue,
+    /// Room for the conjunctions that one proposition completes.
+    completed: Vec<u32>,
+    queue: Queue,
 }
 
 impl Exploration {
     pub(super) fn new(graph: &Relaxation) -> Self {
-        let untouched = graph.members.iter().map(|it| Conjunction { missing: it.len() as u32, cost: 0 });
+        let untouched =
+            graph.members.iter().map(|it| Conjunction { missing: it.len() as u32, cost: 0 });
         Self {
             costs: vec![UNREACHED; graph.literals.len()],
             supporters: vec![None; graph.literals.len()],
             conjunctions: untouched.clone().collect(),
             untouched: untouched.collect(),
-            dearest: vec![0; graph.members.len() as usize],
+            completed: vec![0; graph.members.len() as usize + 1],
             queue: Queue::default(),
         }
     }
 
-    /// Explores from `state`, and gives the cost of the goal if that can be reached. No `weight` of an
+    /// Explores from `state` until it reaches the goal, and gives its cost. No `weight` of an
     /// edge is more than one above [`MAX_COST`].
     #[inline(always)]
     pub(super) fn run(
@@ -59,8 +60,9 @@ impl Exploration {
         combine: Combine,
         weight: impl Fn(&Edge) -> u32,
     ) -> Option<u32> {
-        let Self { costs, supporters, conjunctions, untouched, dearest, queue } = self;
-        let (costs, conjunctions) = (&mut costs[..], &mut conjunctions[..]);
+        let Self { costs, supporters, conjunctions, untouched, completed, queue } = self;
+        let (costs, conjunctions, completed) =
+            (&mut costs[..], &mut conjunctions[..], &mut completed[..]);
         costs.fill(UNREACHED);
         conjunctions.copy_from_slice(untouched);
         queue.clear();
@@ -68,24 +70,24 @@ impl Exploration {
             (costs[proposition as usize], supporters[proposition as usize]) = (0, None);
             queue.push(0, proposition);
         });
-        let stops_at_goal = combine != Combine::Max { stops_at_goal: false };
         while let Some((cost, proposition)) = queue.pop() {
             if cost > costs[proposition as usize] {
                 continue;
             }
+            // Whether a conjunction is complete cannot be predicted, so no branch asks.
+            let mut count = 0;
             for &user in &graph.users[proposition] {
                 let conjunction = &mut conjunctions[user as usize];
                 conjunction.missing -= 1;
                 conjunction.cost = match combine {
                     Combine::Sum => (conjunction.cost + cost).min(MAX_COST),
-                    Combine::Max { .. } => cost,
+                    Combine::Max => cost,
                 };
-                if conjunction.missing > 0 {
-                    continue;
-                }
-                if combine != Combine::Sum {
-                    dearest[user as usize] = proposition;
-                }
+                completed[count] = user;
+                count += usize::from(conjunction.missing == 0);
+            }
+            for &user in &completed[..count] {
+                let conjunction = conjunctions[user as usize];
                 for edge in &graph.edges[user] {
                     let reached = (conjunction.cost + weight(edge)).min(MAX_COST);
                     if reached < costs[edge.target as usize] {
@@ -96,7 +98,7 @@ impl Exploration {
                 }
             }
             // The goal has one edge, so the cost at which it is first reached is final.
-            if stops_at_goal && costs[GOAL as usize] != UNREACHED {
+            if costs[GOAL as usize] != UNREACHED {
                 break;
             }
         }

@@ -19,7 +19,7 @@ use statewalk_core::{
 pub(crate) use self::relaxation::Relaxation;
 use self::{
     landmarks::LandmarkCount,
-    lmcut::LandmarkCut,
+    lmcut::landmark_cut,
     relaxed::{GoalCost, PlanCost},
 };
 use crate::{Facts, Task};
@@ -49,7 +49,7 @@ macro_rules! heuristics {
             /// The heuristic for one task, built within the limits of a monitor.
             pub fn for_task(task: &Task, monitor: &Monitor) -> Result<Max<Task>, Stop> {
                 let ($task, $monitor) = (task, monitor);
-                Ok(Max::new(vec![$(Box::new($part)),*]))
+                Ok(Max::new(vec![$($part),*]))
             }
         }
 
@@ -63,16 +63,19 @@ macro_rules! heuristics {
     )*};
 }
 
-fn goal_cost(task: &Task, monitor: &Monitor, is_additive: bool) -> Result<GoalCost, Stop> {
-    Ok(GoalCost { graph: Relaxation::of(task, monitor)?, is_additive, scratch: Scratch::default() })
+type Part = Result<Box<dyn Heuristic<Task>>, Stop>;
+
+fn goal_cost(task: &Task, monitor: &Monitor, is_additive: bool) -> Part {
+    let graph = Relaxation::of(task, monitor)?;
+    Ok(Box::new(GoalCost { graph, is_additive, scratch: Scratch::default() }))
 }
 
-fn plan_cost(task: &Task, monitor: &Monitor) -> Result<PlanCost, Stop> {
-    Ok(PlanCost { graph: Relaxation::of(task, monitor)?, scratch: Scratch::default() })
+fn plan_cost(task: &Task, monitor: &Monitor) -> Part {
+    Ok(Box::new(PlanCost { graph: Relaxation::of(task, monitor)?, scratch: Scratch::default() }))
 }
 
-fn landmark_count(task: &Task, monitor: &Monitor) -> Result<LandmarkCount, Stop> {
-    LandmarkCount::new(task, &*Relaxation::of(task, monitor)?, monitor)
+fn landmark_count(task: &Task, monitor: &Monitor) -> Part {
+    Ok(Box::new(LandmarkCount::new(task, &*Relaxation::of(task, monitor)?, monitor)?))
 }
 
 heuristics! {
@@ -88,10 +91,10 @@ heuristics! {
     /// The sum of the costs of the goal's facts, if deletes are ignored. Not admissible.
     Add => |task, monitor| [goal_cost(task, monitor, true)?],
     /// The number of the goal's conditions that are false. Not admissible.
-    GoalCount => |_, _| [UnmetGoals],
+    GoalCount => |_, _| [Box::new(UnmetGoals)],
     /// The cost of the goal's dearest fact, if deletes are ignored. Consistent.
     Hmax => |task, monitor| [goal_cost(task, monitor, false)?],
     /// The landmark-cut heuristic: the costs of sets of actions, of each of which every plan needs one.
     /// Admissible, and far stronger than `hmax`.
-    Lmcut => |task, monitor| [LandmarkCut::new(Relaxation::of(task, monitor)?)],
+    Lmcut => |task, monitor| [landmark_cut(task, monitor)?],
 }

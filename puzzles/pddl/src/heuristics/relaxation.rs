@@ -69,7 +69,11 @@ impl Relaxation {
     #[inline]
     pub(super) fn each_true(&self, state: &Facts, mut visit: impl FnMut(u32)) {
         visit(TRUE);
-        state.iter().map(|fact| self.of_facts[fact as usize]).filter(|&it| it != NONE).for_each(&mut visit);
+        state
+            .iter()
+            .map(|fact| self.of_facts[fact as usize])
+            .filter(|&it| it != NONE)
+            .for_each(&mut visit);
         self.of_negations.iter().filter(|it| !state.has(it.0)).for_each(|it| visit(it.1));
     }
 }
@@ -141,7 +145,10 @@ impl<'a> Builder<'a> {
         let bytes = 2 * (members.bytes() + users.bytes() + edges.bytes() + achievers.bytes());
         Ok(Relaxation {
             of_facts: facts.clone().map(|fact| of(fact, true)).collect(),
-            of_negations: facts.map(|fact| (fact, of(fact, false))).filter(|it| it.1 != NONE).collect(),
+            of_negations: facts
+                .map(|fact| (fact, of(fact, false)))
+                .filter(|it| it.1 != NONE)
+                .collect(),
             literals: self.literals,
             members,
             users,
@@ -154,7 +161,8 @@ impl<'a> Builder<'a> {
 
     fn add_edges_to(&mut self, literal: Literal) {
         let (task, target) = (self.task, self.of_literals[literal.number() as usize]);
-        let bodies = task.strata.axioms[literal.fact()].iter().map(|&it| &task.ground.axioms.bodies[it]);
+        let bodies =
+            task.strata.axioms[literal.fact()].iter().map(|&it| &task.ground.axioms.bodies[it]);
         match task.strata.components[literal.fact() as usize] {
             None => {
                 for &(action, effect) in &task.achievers[literal.number()] {
@@ -256,7 +264,8 @@ impl<'a> Builder<'a> {
     ) {
         let mut members = Tuple::new();
         for condition in conditions {
-            let failures = Tuple::from_iter(condition.iter().map(|&test| self.denial(test, component)));
+            let failures =
+                Tuple::from_iter(condition.iter().map(|&test| self.denial(test, component)));
             members.push(match failures[..] {
                 [only] => only,
                 _ if failures.contains(&TRUE) => TRUE,
@@ -283,7 +292,11 @@ impl<'a> Builder<'a> {
             Err(it) => self.of_denials.get(&(it, component)).copied().unwrap_or_else(|| {
                 let proposition = self.new_proposition(None);
                 self.of_denials.insert((it, component), proposition);
-                self.reach_by_none(self.task.ground.disjunctions.alternatives(it), proposition, component);
+                self.reach_by_none(
+                    self.task.ground.disjunctions.alternatives(it),
+                    proposition,
+                    component,
+                );
                 proposition
             }),
         }

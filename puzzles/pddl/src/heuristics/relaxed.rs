@@ -24,7 +24,7 @@ impl Heuristic<Task> for GoalCost {
         let graph = &*self.graph;
         let explore = |exploration: &mut Exploration| match self.is_additive {
             true => exploration.run(graph, state, Combine::Sum, |edge| edge.cost),
-            false => exploration.run(graph, state, Combine::Max { stops_at_goal: true }, |edge| edge.cost),
+            false => exploration.run(graph, state, Combine::Max, |edge| edge.cost),
         };
         self.scratch.with(|| Exploration::new(graph), explore).map_or(INFINITE, Cost::from)
     }
@@ -46,8 +46,14 @@ pub(super) struct PlanCost {
 
 impl PlanCost {
     /// What `measure` says of the relaxed plan from `state`, if there is one.
-    fn of_plan(&self, state: &Facts, weights: Weights, measure: &mut dyn FnMut(&mut RelaxedPlan) -> Cost) -> Cost {
-        let find = |plan: &mut RelaxedPlan| plan.find(&self.graph, state, weights).then(|| measure(plan));
+    fn of_plan(
+        &self,
+        state: &Facts,
+        weights: Weights,
+        measure: &mut dyn FnMut(&mut RelaxedPlan) -> Cost,
+    ) -> Cost {
+        let find =
+            |plan: &mut RelaxedPlan| plan.find(&self.graph, state, weights).then(|| measure(plan));
         self.scratch.with(|| RelaxedPlan::new(&self.graph), find).unwrap_or(INFINITE)
     }
 }
@@ -57,7 +63,12 @@ impl Heuristic<Task> for PlanCost {
         self.of_plan(state, Weights::CostPlusOne, &mut |plan| plan.cost(task))
     }
 
-    fn estimate_with_preferred(&self, task: &Task, state: &Facts, preferred: &mut Vec<u32>) -> Cost {
+    fn estimate_with_preferred(
+        &self,
+        task: &Task,
+        state: &Facts,
+        preferred: &mut Vec<u32>,
+    ) -> Cost {
         self.of_plan(state, Weights::CostPlusOne, &mut |plan| {
             plan.add_preferred(task, state, preferred);
             plan.cost(task)

@@ -43,10 +43,11 @@ impl RelaxedPlan {
     pub(super) fn find(&mut self, graph: &Relaxation, state: &Facts, weights: Weights) -> bool {
         let exploration = &mut self.exploration;
         let cost = match weights {
-            Weights::One => exploration.run(graph, state, Combine::Sum, |it| u32::from(it.action != FREE)),
-            Weights::CostPlusOne => {
-                exploration.run(graph, state, Combine::Sum, |it| it.cost + u32::from(it.action != FREE))
+            Weights::One => {
+                exploration.run(graph, state, Combine::Sum, |it| u32::from(it.action != FREE))
             }
+            Weights::CostPlusOne => exploration
+                .run(graph, state, Combine::Sum, |it| it.cost + u32::from(it.action != FREE)),
         };
         self.propositions.drain(..).for_each(|it| self.has_proposition[it as usize] = false);
         self.actions.drain(..).for_each(|it| self.has_action[it as usize] = false);
@@ -59,7 +60,8 @@ impl RelaxedPlan {
         let mut next = 0;
         while let Some(&proposition) = self.propositions.get(next) {
             next += 1;
-            let Some((conjunction, action)) = self.exploration.supporters[proposition as usize] else {
+            let Some((conjunction, action)) = self.exploration.supporters[proposition as usize]
+            else {
                 continue;
             };
             for &member in &graph.members[conjunction] {

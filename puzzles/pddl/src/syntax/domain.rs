@@ -9,7 +9,9 @@ use super::{
     formulas::Scope,
     names::{declare_objects, find, new_name, refusal, typed_list, types_of, unknown},
 };
-use crate::lifted::{Atom, Axiom, Domain, Formula, Kind, Named, OBJECT, Schema, Symbol, Term, Types, name_in};
+use crate::lifted::{
+    Atom, Axiom, Domain, Formula, Kind, Named, OBJECT, Schema, Symbol, Term, Types, name_in,
+};
 
 type Section = fn(&mut Domain, &Expression, &[Expression]) -> Result<(), InputError>;
 
@@ -33,11 +35,14 @@ pub(super) fn read(definition: &Definition) -> Result<Domain, InputError> {
         }
     }
     // What a domain needs is seen from what it uses, so its requirements are not read.
-    definition.check_sections(&[&[":requirements", ":types"], &SECTIONS.map(|it| it.0)[..]].concat())?;
+    definition
+        .check_sections(&[&[":requirements", ":types"], &SECTIONS.map(|it| it.0)[..]].concat())?;
     let (name, text) = (definition.name.into(), definition.text.into());
     let mut domain = Domain { name, text, types: types(definition)?, ..Domain::default() };
     for (keyword, read) in SECTIONS {
-        definition.all(keyword).try_for_each(|(section, items)| read(&mut domain, section, items))?;
+        definition
+            .all(keyword)
+            .try_for_each(|(section, items)| read(&mut domain, section, items))?;
     }
     stratify(&mut domain)?;
     Ok(domain)
@@ -53,7 +58,9 @@ fn types(definition: &Definition) -> Result<Named<Types>, InputError> {
             let parents = types_of(&types, &parents)?;
             types.entry(new_name(item)?.into()).or_default().extend(parents);
             if types.len() > MAX_TYPES {
-                return Err(item.error(format!("there are more types than the limit of {MAX_TYPES}")));
+                return Err(
+                    item.error(format!("there are more types than the limit of {MAX_TYPES}"))
+                );
             }
         }
     }
@@ -118,9 +125,14 @@ fn axiom(domain: &mut Domain, section: &Expression, _: &[Expression]) -> Result<
     let symbol = find(&domain.predicates, "predicate", name)?;
     let mut scope = Scope::new(domain, &domain.constants);
     let terms = scope.declare(parameters)?.into_iter().map(Term::Variable).collect();
-    let (atom, arity) = (Atom { symbol, terms }, domain.predicates[symbol as usize].parameters.len());
+    let (atom, arity) =
+        (Atom { symbol, terms }, domain.predicates[symbol as usize].parameters.len());
     if atom.terms.len() != arity {
-        return Err(head.error(format!("{} takes {}", quoted(name.text), counted(arity, "argument"))));
+        return Err(head.error(format!(
+            "{} takes {}",
+            quoted(name.text),
+            counted(arity, "argument")
+        )));
     }
     let body = scope.condition(body, true)?;
     domain.axioms.push(Axiom { head: atom, variables: scope.variables, body, line: section.line });
@@ -128,9 +140,14 @@ fn axiom(domain: &mut Domain, section: &Expression, _: &[Expression]) -> Result<
     Ok(())
 }
 
-fn schema(domain: &mut Domain, section: &Expression, items: &[Expression]) -> Result<(), InputError> {
+fn schema(
+    domain: &mut Domain,
+    section: &Expression,
+    items: &[Expression],
+) -> Result<(), InputError> {
     const KEYS: [&str; 3] = [":parameters", ":precondition", ":effect"];
-    let (name, rest) = items.split_first().ok_or_else(|| section.error("the action has no name"))?;
+    let (name, rest) =
+        items.split_first().ok_or_else(|| section.error("the action has no name"))?;
     let (name, mut values) = (new_name(name)?, [None; KEYS.len()]);
     if domain.schemas.contains_key(name) {
         return Err(section.error(format!("the action {} is declared twice", quoted(name))));

@@ -110,7 +110,8 @@ fn check_depth(keyword: &Expression, open: &[Open], item_count: usize) -> Result
     let begins_list = open.last().is_some_and(|it| it.first_item == item_count);
     match open.len() {
         depth @ 3.. => {
-            let (unclosed, word) = (&open[depth - 1 - usize::from(begins_list)], quoted(keyword.text));
+            let (unclosed, word) =
+                (&open[depth - 1 - usize::from(begins_list)], quoted(keyword.text));
             let cause = format!("a bracket that opens here is not closed before {word} on line");
             Err(InputError::new(unclosed.line, format!("{cause} {}", keyword.line)))
         }

@@ -40,7 +40,8 @@ impl<'a> Scope<'a> {
                 return Err(item.error(format!("{} is declared twice", quoted(name))));
             }
             if self.visible.len() == MAX_VARIABLES {
-                let cause = format!("more variables are in scope than the limit of {MAX_VARIABLES}");
+                let cause =
+                    format!("more variables are in scope than the limit of {MAX_VARIABLES}");
                 return Err(item.error(cause));
             }
             self.visible.push(self.variables.len() as u32);
@@ -124,7 +125,8 @@ impl<'a> Scope<'a> {
                 Formula::junction(need(Need::Any), parts)
             }
             Some(head @ ("forall" | "exists")) => {
-                let [list, body] = expression.operands(&format!("`({head} (VARIABLES) CONDITION)`"))?;
+                let [list, body] =
+                    expression.operands(&format!("`({head} (VARIABLES) CONDITION)`"))?;
                 let variables = self.declare(list.list("variables in brackets")?)?;
                 let body = self.condition(body, is_true)?;
                 self.forget(&variables);
@@ -147,7 +149,8 @@ impl<'a> Scope<'a> {
         expression: &Expression,
         schema: &mut Schema,
     ) -> Result<(), InputError> {
-        let mut outer = Effect { variables: Vec::new(), condition: Formula::TRUE, literals: Vec::new() };
+        let mut outer =
+            Effect { variables: Vec::new(), condition: Formula::TRUE, literals: Vec::new() };
         self.effect(expression, &mut outer, true, schema)?;
         schema.literals = outer.literals;
         Ok(())

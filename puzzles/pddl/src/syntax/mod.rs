@@ -86,14 +86,23 @@ impl<'a> Definition<'a> {
             match section.form("a section, which begins with a keyword")?.0 {
                 ":constraints" => return Err(names::refusal(section, "planning with constraints")),
                 keyword if known.contains(&keyword) => {}
-                other => return Err(section.error(names::unknown("section", other, known.iter().copied()))),
+                other => {
+                    return Err(section.error(names::unknown(
+                        "section",
+                        other,
+                        known.iter().copied(),
+                    )));
+                }
             }
         }
         Ok(())
     }
 
     /// The sections that begin with `keyword`, each with its further items.
-    fn all(&self, keyword: &str) -> impl Iterator<Item = (&'a Expression<'a>, &'a [Expression<'a>])> {
+    fn all(
+        &self,
+        keyword: &str,
+    ) -> impl Iterator<Item = (&'a Expression<'a>, &'a [Expression<'a>])> {
         let forms = self.sections.iter().filter_map(|section| Some((section, section.as_form()?)));
         forms.filter(move |(_, form)| form.0 == keyword).map(|(section, form)| (section, form.1))
     }

@@ -14,8 +14,10 @@ const MAX_NUMBER: Cost = 1_000_000_000_000;
 /// "unknown predicate `pp`; did you mean `p`?"
 pub(crate) fn unknown<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> String {
     let typed: String = name.chars().take(64).collect();
-    let nearest = known.min_by_key(|it| strsim::damerau_levenshtein(&typed, &it[..it.floor_char_boundary(64)]));
-    let hint = nearest.map_or("none is declared".to_owned(), |it| format!("did you mean {}?", quoted(it)));
+    let nearest = known
+        .min_by_key(|it| strsim::damerau_levenshtein(&typed, &it[..it.floor_char_boundary(64)]));
+    let hint =
+        nearest.map_or("none is declared".to_owned(), |it| format!("did you mean {}?", quoted(it)));
     format!("unknown {what} {}; {hint}", quoted(name))
 }
 
@@ -43,7 +45,9 @@ pub(super) fn number(word: &Expression) -> Result<Cost, InputError> {
     let text = word.word("a number")?;
     let whole = text.split_once('.').filter(|it| it.1.bytes().all(|digit| digit == b'0'));
     let number = whole.map_or(text, |it| it.0).parse().ok().filter(|&it| it <= MAX_NUMBER);
-    number.ok_or_else(|| word.expected(&format!("a cost, which is a whole number from 0 to {MAX_NUMBER}")))
+    number.ok_or_else(|| {
+        word.expected(&format!("a cost, which is a whole number from 0 to {MAX_NUMBER}"))
+    })
 }
 
 /// Each item of a list such as `a b - t c`, with the names of its types, if it has any.
@@ -57,7 +61,9 @@ pub(super) fn typed_list<'e, 'a>(
                 typed.push((item, Vec::new()));
                 continue;
             }
-            Some("") => type_names(items.next().ok_or_else(|| item.error("a type must follow `-`"))?)?,
+            Some("") => {
+                type_names(items.next().ok_or_else(|| item.error("a type must follow `-`"))?)?
+            }
             Some(name) => vec![(item.line, name)],
         };
         typed[first_untyped..].iter_mut().for_each(|it| it.1.clone_from(&types));

@@ -24,7 +24,10 @@ pub(super) fn read(
         let [name] = section.operands("`(:domain NAME)`")?;
         if name.text != &*domain.name {
             let (named, real) = (quoted(name.text), quoted(&domain.name));
-            note(name.line, format!("the problem names the domain {named}, and is read with {real}"));
+            note(
+                name.line,
+                format!("the problem names the domain {named}, and is read with {real}"),
+            );
         }
     }
     let mut objects = domain.constants.clone();
@@ -84,7 +87,8 @@ fn value(item: &Expression, scope: &Scope, problem: &mut Problem) -> Result<(), 
 /// Planners take such an atom as it is, but its arguments are most likely in the wrong order.
 fn wrong_type(domain: &Domain, objects: &Named<Types>, atom: &Tuple) -> Option<String> {
     let mut arguments = atom[1..].iter().zip(&domain.predicates[atom[0] as usize].parameters);
-    let (&object, types) = arguments.find(|(it, types)| !domain.fits(&objects[**it as usize], types))?;
+    let (&object, types) =
+        arguments.find(|(it, types)| !domain.fits(&objects[**it as usize], types))?;
     Some(format!(
         "{} is no {}, which {} takes there",
         quoted(name_in(objects, object)),
@@ -96,10 +100,12 @@ fn wrong_type(domain: &Domain, objects: &Named<Types>, atom: &Tuple) -> Option<S
 fn has_metric(definition: &Definition) -> Result<bool, InputError> {
     let Some(section) = definition.one(":metric")? else { return Ok(false) };
     let [direction, measure] = section.operands("`(:metric minimize (total-cost))`")?;
-    let is_length = matches!(measure.as_form(), Some(("total-time", []))) || measure.text == "total-time";
+    let is_length =
+        matches!(measure.as_form(), Some(("total-time", []))) || measure.text == "total-time";
     if direction.text == "minimize" && (is_length || is_total_cost(measure)) {
         return Ok(!is_length);
     }
-    let cause = format!("any metric but `minimize (total-cost)` needs {NUMERIC}, which is not supported");
+    let cause =
+        format!("any metric but `minimize (total-cost)` needs {NUMERIC}, which is not supported");
     Err(section.error(cause))
 }

@@ -72,7 +72,8 @@ impl Actions {
 
     /// All conditions are read in the state before the action, and deletes come before adds.
     pub(crate) fn apply(&self, action: u32, disjunctions: &Disjunctions, state: &mut Facts) {
-        let (certain, conditional) = (&self.certain_effects[action], self.conditional_effects(action));
+        let (certain, conditional) =
+            (&self.certain_effects[action], self.conditional_effects(action));
         if conditional.is_empty() {
             return certain.iter().for_each(|&literal| state.set(literal));
         }

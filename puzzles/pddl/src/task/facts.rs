@@ -62,9 +62,15 @@ impl Facts {
     /// The true facts, in order.
     #[inline]
     pub(crate) fn iter(&self) -> impl Iterator<Item = u32> {
-        self.0.iter().zip((0..).step_by(64)).flat_map(|(&word, first)| {
-            let rests = std::iter::successors(Some(word), |&rest| Some(rest & rest.wrapping_sub(1)));
-            rests.take_while(|&rest| rest != 0).map(move |rest| first + rest.trailing_zeros())
+        let (mut next_word, mut rest) = (0, 0u64);
+        std::iter::from_fn(move || {
+            while rest == 0 {
+                rest = *self.0.get(next_word)?;
+                next_word += 1;
+            }
+            let place = rest.trailing_zeros();
+            rest &= rest - 1;
+            Some(64 * (next_word as u32 - 1) + place)
         })
     }
 }
@@ -158,7 +164,10 @@ mod tests {
             let mut state = Facts::none(facts);
             chosen.iter().for_each(|&fact| state.set(Literal::new(fact, true)));
             let packed = Gaps { facts }.pack(&state);
-            assert!(packed.len() <= (facts.div_ceil(8) as usize).min(INLINE_BYTES.max(chosen.len() + 12)));
+            assert!(
+                packed.len()
+                    <= (facts.div_ceil(8) as usize).min(INLINE_BYTES.max(chosen.len() + 12))
+            );
             assert_eq!(Vec::from_iter(Gaps { facts }.unpack(&packed).iter()), chosen);
         }
     }

@@ -78,7 +78,8 @@ impl Generator {
 fn rarities(ground: &Ground, start: &Facts) -> Vec<u32> {
     let facts = Vec::from_iter(0..ground.atoms.len());
     let groups = facts.chunk_by(|&one, &other| ground.atoms[one][0] == ground.atoms[other][0]);
-    let rarity = |group: &[u32]| group.len() / group.iter().filter(|&&it| start.has(it)).count().max(1);
+    let rarity =
+        |group: &[u32]| group.len() / group.iter().filter(|&&it| start.has(it)).count().max(1);
     groups.flat_map(|group| std::iter::repeat_n(rarity(group) as u32, group.len())).collect()
 }
 

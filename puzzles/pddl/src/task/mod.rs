@@ -57,7 +57,7 @@ impl Task {
     pub fn new(instance: &Instance, monitor: &Monitor) -> Result<Self, Stop> {
         let mut budget = Budget::new(monitor);
         let ground = ground(&instance.domain, &instance.problem, &mut budget)?;
-        let (strata, achievers) = (Strata::new(&ground), relevance::achievers(&ground));
+        let (strata, achievers) = (Strata::new(&ground, false), relevance::achievers(&ground));
         let mut start = Facts::none(ground.atoms.len());
         ground.start.iter().for_each(|&fact| start.set(Literal::new(fact, true)));
         strata.derive(&ground, &mut start);
@@ -67,8 +67,11 @@ impl Task {
             (0..ground.actions.len()).partition(|&action| is_relevant[action as usize]);
         let relevant = Generator::new(&ground, &start, &relevant, &mut budget)?;
         let irrelevant = Generator::new(&ground, &start, &irrelevant, &mut budget)?;
-        let of_facts = 2 * ground.atoms.bytes() + ground.disjunctions.bytes() + 2 * ground.axioms.bodies.bytes();
-        let of_actions = ground.actions.bytes() + achievers.bytes() + relevant.bytes() + irrelevant.bytes();
+        let of_facts = 2 * ground.atoms.bytes()
+            + ground.disjunctions.bytes()
+            + 2 * ground.axioms.bodies.bytes();
+        let of_actions =
+            ground.actions.bytes() + achievers.bytes() + relevant.bytes() + irrelevant.bytes();
         Ok(Self {
             _lease: budget.keep(of_facts + of_actions)?,
             instance: instance.clone(),
@@ -88,7 +91,11 @@ impl Task {
 
     /// How many parts of the goal are false.
     pub(crate) fn unmet_goals(&self, state: &Facts) -> usize {
-        self.ground.goal.iter().filter(|&&test| !self.ground.disjunctions.holds(&[test], state)).count()
+        self.ground
+            .goal
+            .iter()
+            .filter(|&&test| !self.ground.disjunctions.holds(&[test], state))
+            .count()
     }
 
     #[inline(never)]

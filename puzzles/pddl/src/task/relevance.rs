@@ -12,9 +12,12 @@ pub(crate) type Achiever = (u32, Option<u32>);
 pub(crate) fn achievers(ground: &Ground) -> Lists<Achiever> {
     let actions = &ground.actions;
     let pairs = (0..actions.len()).flat_map(|action| {
-        let certain = actions.certain_effects[action].iter().map(move |it| (it.number(), (action, None)));
+        let certain =
+            actions.certain_effects[action].iter().map(move |it| (it.number(), (action, None)));
         certain.chain(actions.conditional_effects(action).flat_map(move |effect| {
-            actions.uncertain_effects[effect].iter().map(move |it| (it.number(), (action, Some(effect))))
+            actions.uncertain_effects[effect]
+                .iter()
+                .map(move |it| (it.number(), (action, Some(effect))))
         }))
     });
     Lists::grouped(2 * ground.atoms.len(), pairs)
@@ -42,7 +45,10 @@ impl Needs<'_> {
                 Err(it) if self.disjunctions[it as usize][usize::from(is_true)] => {}
                 Err(it) => {
                     self.disjunctions[it as usize][usize::from(is_true)] = true;
-                    self.ground.disjunctions.alternatives(it).for_each(|inner| self.add(inner, is_true));
+                    self.ground
+                        .disjunctions
+                        .alternatives(it)
+                        .for_each(|inner| self.add(inner, is_true));
                 }
             }
         }

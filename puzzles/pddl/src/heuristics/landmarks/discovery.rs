@@ -89,7 +89,8 @@ impl Discovery<'_> {
                 _ => std::slice::from_ref(member),
             }
         });
-        let mut literals = Vec::from_iter(members.copied().filter(|&it| graph.literals[it as usize].is_some()));
+        let mut literals =
+            Vec::from_iter(members.copied().filter(|&it| graph.literals[it as usize].is_some()));
         literals.sort_unstable();
         literals.dedup();
         literals
@@ -110,7 +111,8 @@ impl Discovery<'_> {
     /// a few literals of the same predicate.
     fn add_preconditions(&mut self, achievers: &[Vec<u32>]) -> Vec<u32> {
         let Some(first) = achievers.first() else { return Vec::new() };
-        let is_shared = |literal: &u32| achievers.iter().all(|it| it.binary_search(literal).is_ok());
+        let is_shared =
+            |literal: &u32| achievers.iter().all(|it| it.binary_search(literal).is_ok());
         let shared = Vec::from_iter(first.iter().copied().filter(is_shared));
         let mut needs = Vec::from_iter(shared.iter().map(|&literal| self.add(&[literal])));
 

@@ -38,17 +38,26 @@ impl Labels {
         labels.propagate(graph, start, budget).map(|()| labels)
     }
 
-    fn propagate(&mut self, graph: &Relaxation, start: &Facts, budget: &mut Budget) -> Result<(), Stop> {
+    fn propagate(
+        &mut self,
+        graph: &Relaxation,
+        start: &Facts,
+        budget: &mut Budget,
+    ) -> Result<(), Stop> {
         let mut missing = Vec::from_iter(graph.members.iter().map(<[u32]>::len));
         let (mut waiting, mut is_waiting) = (VecDeque::new(), vec![false; missing.len()]);
         let (mut needed, mut changed) = (vec![0; self.words], Vec::new());
-        graph.each_true(start, |it| changed.extend(self.narrow(it, &needed).map(|is_new| (it, is_new))));
+        graph.each_true(start, |it| {
+            changed.extend(self.narrow(it, &needed).map(|is_new| (it, is_new)))
+        });
         loop {
             for (proposition, is_new) in changed.drain(..) {
                 budget.work(graph.users[proposition].len())?;
                 for &user in &graph.users[proposition] {
                     missing[user as usize] -= usize::from(is_new);
-                    if missing[user as usize] == 0 && !std::mem::replace(&mut is_waiting[user as usize], true) {
+                    if missing[user as usize] == 0
+                        && !std::mem::replace(&mut is_waiting[user as usize], true)
+                    {
                         waiting.push_back(user);
                     }
                 }
@@ -61,7 +70,8 @@ impl Labels {
                 needed.iter_mut().zip(self.label(member)).for_each(|(all, word)| *all |= word);
             }
             for edge in &graph.edges[conjunction] {
-                changed.extend(self.narrow(edge.target, &needed).map(|is_new| (edge.target, is_new)));
+                changed
+                    .extend(self.narrow(edge.target, &needed).map(|is_new| (edge.target, is_new)));
             }
         }
     }
@@ -90,7 +100,9 @@ impl Labels {
     /// Whether `later` can be reached only through `earlier`, or not at all.
     pub(super) fn needs(&self, later: u32, earlier: u32) -> bool {
         let has = |place: u32| self.label(later)[place as usize / 64] >> (place % 64) & 1 == 1;
-        later == earlier || !self.is_reached[later as usize] || self.places[earlier as usize].is_some_and(has)
+        later == earlier
+            || !self.is_reached[later as usize]
+            || self.places[earlier as usize].is_some_and(has)
     }
 
     /// The propositions that `later` needs.

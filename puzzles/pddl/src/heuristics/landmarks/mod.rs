@@ -108,7 +108,11 @@ impl Heuristic<Task> for LandmarkCount {
         let past = evaluation.take_history(now.len());
         past.iter_mut().zip(&now).for_each(|(past, now)| *past |= now);
         let (count, cost) = self.to_come(&now, past);
-        evaluation.add_estimate(if evaluation.counts_moves() { count } else { cost.saturating_add(count) });
+        evaluation.add_estimate(if evaluation.counts_moves() {
+            count
+        } else {
+            cost.saturating_add(count)
+        });
     }
 
     fn properties(&self) -> Properties {
