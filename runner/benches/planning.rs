@@ -142,6 +142,7 @@ fn coverage(collection: &Path, peer: &Path) -> Vec<(PathBuf, Plan)> {
         }
     };
     std::thread::scope(|scope| _ = [scope.spawn(work), scope.spawn(work)]);
+    drop(runs);
 
     let solved = |results: &[[Option<Plan>; 2]]| {
         [0, 1].map(|side| results.iter().filter(|it| it[side].is_some()).count())

@@ -21,6 +21,7 @@ mod new;
 mod output;
 mod packaging;
 mod pancake;
+mod pddl;
 mod permutation;
 mod phases;
 mod samegame;

@@ -51,6 +51,7 @@ fn bash(script: &str, folder: &Folder, cache: &Folder) -> std::process::Output {
 
 /// A `console` block shows commands after `$ `, and their standard output. A page's `sh` blocks
 /// must succeed. They run in one shell, and may use the files that its `console` blocks wrote.
+/// A `pddl` block is the file that its first line names.
 #[cfg(unix)]
 #[test]
 fn its_commands_succeed_and_print_what_it_shows() {
@@ -58,7 +59,9 @@ fn its_commands_succeed_and_print_what_it_shows() {
     let (mut sessions, mut scripts) = (0, 0);
     // The tutorial's crate tests that page.
     for (path, text) in pages().into_iter().filter(|it| !it.0.ends_with("adding-a-puzzle.md")) {
-        let folder = reader_folder();
+        let folder = blocks(&text, "pddl").into_iter().fold(reader_folder(), |folder, file| {
+            folder.with(file.lines().next().unwrap().trim_start_matches("; "), file)
+        });
         for session in blocks(&text, "console") {
             let (mut commands, mut shown) = (String::new(), String::new());
             for line in session.split_inclusive('\n') {
