@@ -1,6 +1,6 @@
 //! The files that a config or an input names.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 use super::KeyError;
 use crate::rules::stable_hash;
@@ -12,12 +12,14 @@ pub struct Files<'a> {
     read: Box<Read<'a>>,
     /// That of all texts that were read, by which cached tables are found.
     pub(super) digest: Cell<u64>,
+    /// That of each of them.
+    pub(super) digests: RefCell<Vec<u64>>,
 }
 
 impl<'a> Files<'a> {
     /// Files that `read(key)` gives the text of, for a host or a test.
     pub fn new(read: impl Fn(&str) -> Result<String, String> + 'a) -> Self {
-        Self { read: Box::new(read), digest: Cell::new(0) }
+        Self { read: Box::new(read), digest: Cell::new(0), digests: RefCell::default() }
     }
 
     /// The text of the file whose path is the value of `key`. A path in a config starts at the
@@ -26,6 +28,7 @@ impl<'a> Files<'a> {
     pub fn text(&self, key: &str) -> Result<String, KeyError> {
         let text = (self.read)(key).map_err(|cause| KeyError::new(key, cause))?;
         self.digest.update(|digest| stable_hash(&(digest, &text)));
+        self.digests.borrow_mut().push(stable_hash(&text));
         Ok(text)
     }
 }

@@ -178,7 +178,7 @@ impl AnyPuzzleSpec {
     ) -> Result<(Vec<Instance>, Remarks), InputError> {
         let reading = self.erased.load(source)?;
         match reading.instances.first() {
-            None if !source.is_preamble() => source.refuse_nothing()?,
+            None if source.digest_as_preamble().is_none() => source.refuse_nothing()?,
             Some(Err(first)) if reading.instances.iter().all(Result::is_err) => {
                 return Err(first.clone());
             }

@@ -87,9 +87,16 @@ impl<'a> Source<'a> {
         self.is_preamble = true;
     }
 
+    /// The digest of its text, if it has become a preamble.
     #[doc(hidden)]
-    pub fn is_preamble(&self) -> bool {
-        self.is_preamble
+    pub fn digest_as_preamble(&self) -> Option<u64> {
+        self.is_preamble.then(|| stable_hash(&self.text))
+    }
+
+    /// The digest of the text of each neighbour that was read.
+    #[doc(hidden)]
+    pub fn digests_of_neighbours(&self) -> Vec<u64> {
+        self.neighbours.digests.borrow().clone()
     }
 
     /// Its [`text`](Self::text), and the files in its folder, for an input that names some.

@@ -2,6 +2,8 @@
 
 pub(crate) mod text;
 
+use std::collections::HashSet;
+
 use statewalk_core::plugin::{
     Preamble,
     host::{AnyPuzzleSpec, Instance},
@@ -19,6 +21,8 @@ pub(crate) struct Inputs {
     /// The last input that says how to read the later ones, and whether no instance has followed it.
     preamble: Option<Preamble>,
     is_preamble_unused: bool,
+    /// The digests of the files that the inputs have named.
+    neighbours: HashSet<u64>,
 }
 
 impl Inputs {
@@ -38,11 +42,14 @@ impl Inputs {
         let locate = |error| text::locate(&name, error);
         let read = puzzle.load(&mut source, &locate);
         let (instances, remarks) = read.map_err(|error| Failure::Invalid(locate(error)))?;
-        if source.is_preamble() {
+        let as_preamble = source.digest_as_preamble();
+        if as_preamble.is_some() {
             self.refuse_unused_preamble()?;
             self.preamble = source.preamble().cloned();
         }
-        self.is_preamble_unused = source.is_preamble();
+        // A pattern of the shell may list a domain after the problems that have found it beside them.
+        self.is_preamble_unused = as_preamble.is_some_and(|it| !self.neighbours.contains(&it));
+        self.neighbours.extend(source.digests_of_neighbours());
         let notes = remarks.iter().map(|(line, remark)| format!("note: {name}:{line}: {remark}"));
         let notes = notes.collect();
         self.files.push((name, self.instances.len()));

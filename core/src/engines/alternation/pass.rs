@@ -18,6 +18,7 @@ struct Node {
 pub(super) struct Pass<'a> {
     monitor: &'a Monitor<'a>,
     space: Box<dyn Space + 'a>,
+    /// The cost that one unit of an estimate counts for.
     weight: Option<f64>,
     /// Whether a cheaper path to a state expands it again.
     reopens: bool,
@@ -51,8 +52,8 @@ impl<'a> Pass<'a> {
         let has_novelty = width > 0 && weight.is_none() && space.facts(&mut Vec::new());
         Self {
             monitor,
+            weight: weight.map(|weight| weight / space.scale() as f64),
             space,
-            weight,
             reopens,
             novelty: has_novelty.then(|| NoveltyTable::new(monitor, width > 1)),
             open: OpenLists::new(monitor),

@@ -18,6 +18,9 @@ pub(super) trait Space {
 
     fn is_goal(&self) -> bool;
 
+    /// The units of an estimate that make one unit of cost.
+    fn scale(&self) -> Cost;
+
     /// The estimates and the history of the state in hand, given the `history` of its parent.
     fn evaluate(&mut self, history: &[u64]) -> (&[Cost], &[u64]);
 
@@ -93,6 +96,10 @@ impl<P: Puzzle, K: Packing<P::State>> Space for Typed<'_, P, K> {
 
     fn is_goal(&self) -> bool {
         outlined::is_goal(self.search.puzzle(), &self.in_hand)
+    }
+
+    fn scale(&self) -> Cost {
+        self.heuristic.properties().scale
     }
 
     fn evaluate(&mut self, history: &[u64]) -> (&[Cost], &[u64]) {

@@ -159,8 +159,11 @@ fn grounding_heuristics_and_searches_agree_with_a_naive_interpreter() {
         ]
         .map(|(name, heuristic)| space.checked(task, name, &heuristic.unwrap()));
         // Only the lanes of `lmcut` may cut a cost off sooner than `hmax` does.
-        let is_in_order =
-            |it: usize| hmax[it] <= add[it] && (hmax[it] == INFINITE) == (ff[it] == INFINITE) && hmax[it].min(254) <= lmcut[it];
+        let is_in_order = |it: usize| {
+            hmax[it] <= add[it]
+                && (hmax[it] == INFINITE) == (ff[it] == INFINITE)
+                && hmax[it].min(254) <= lmcut[it]
+        };
         assert!((0..hmax.len()).all(is_in_order), "{hmax:?} {lmcut:?} {add:?} {ff:?}");
 
         let optimum = Some(space.distances[0]).filter(|&it| it != INFINITE);

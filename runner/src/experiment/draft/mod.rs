@@ -188,6 +188,11 @@ impl Draft {
         for (input, source) in self.sources.iter().enumerate() {
             let mut read = Inputs::default();
             let notes = read.add(&config.puzzle, source.name.clone(), source.open())?;
+            if source.is_named && read.refuse_unused_preamble().is_err() {
+                let cause = "it has rules but no instance, and an experiment reads each input by itself: \
+                             leave it out, and put it beside the others or name it in [puzzle]";
+                return Err(Failure::at(&source.name, cause));
+            }
             for (name, text) in source.neighbours.borrow().iter() {
                 self.plan.inputs[input].neighbours.insert(name.clone(), digest(text));
             }

@@ -29,6 +29,8 @@ pub(crate) struct Source {
     pub(crate) name: String,
     pub(crate) path: PathBuf,
     pub(crate) text: String,
+    /// Whether the experiment names it by itself, and not by a pattern or a folder.
+    pub(super) is_named: bool,
     /// The texts of the files beside it that were read, by their names.
     pub(super) neighbours: RefCell<BTreeMap<String, String>>,
     optima: Optima,
@@ -78,7 +80,8 @@ pub(super) fn read(
                 };
                 let name = text::name_of(path.strip_prefix(folder).unwrap_or(&path));
                 let text = storable(text::read(&path, text::MAX_INPUT_BYTES)?);
-                sources.push(Source { name, path, text, neighbours: RefCell::default(), optima });
+                let (is_named, neighbours) = (path == folder.join(pattern), RefCell::default());
+                sources.push(Source { name, path, text, is_named, neighbours, optima });
             }
         }
     }

@@ -62,7 +62,11 @@ impl<T: Lane> Rounds<T> {
         let rests = self.hmax.propositions[GOAL as usize].0;
         for ((sum, rest), hmax) in estimates.iter_mut().zip(rests).zip(at_first.0) {
             // The cuts pay for an action once, and with conditional effects a plan may need it more often.
-            *sum = if rest > T::HIGHEST_COST { INFINITE } else { (*sum + rest.into()).max(hmax.into()) };
+            *sum = if rest > T::HIGHEST_COST {
+                INFINITE
+            } else {
+                (*sum + rest.into()).max(hmax.into())
+            };
         }
         for &action in self.cheapened.drain() {
             self.hmax.actions[action as usize] =
