@@ -5,6 +5,12 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// A number for a sentence: whole, or to eight digits, which hides the noise of a sum.
+#[cfg(feature = "plugin")]
+pub fn rounded(number: f64) -> f64 {
+    if number.fract() == 0.0 { number } else { format!("{number:.7e}").parse().unwrap_or(number) }
+}
+
 /// The `Debug` form of a value, cut to a few lines' length.
 pub(crate) fn text_of(value: &dyn std::fmt::Debug) -> String {
     const LIMIT: usize = 400;

@@ -44,7 +44,7 @@ pub use spec::{Details, HeuristicSpec, PuzzleSpec};
 pub use crate::{
     control::{Fill, Setup, SetupError, TableStore},
     engines::spec::{EngineSpec, HeuristicRole, KeyError},
-    wording::{counted, quoted},
+    wording::{counted, quoted, rounded},
 };
 
 /// The dynamic side of the registry, which the runner drives. It is not a stable interface.

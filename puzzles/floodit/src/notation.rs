@@ -2,9 +2,9 @@
 
 use statewalk_core::{
     Puzzle,
-    plugin::{Cell, Draw, Notation, Picture},
+    plugin::{Cell, Description, Draw, Notation, Picture},
 };
-use statewalk_input::{cells, quoted};
+use statewalk_input::{cells, counted, quoted};
 
 use crate::{Flood, FloodIt, read::find_name};
 
@@ -54,5 +54,24 @@ impl<const W: usize> Draw for FloodIt<W> {
                 if flood.flooded.contains(region) { last } else { self.regions()[region].colour };
             swatches[usize::from(colour)].clone()
         })
+    }
+
+    fn describe(&self, flood: &Flood<W>, colour: u8) -> Option<Description> {
+        let mut after = flood.clone();
+        self.apply(&mut after, colour);
+        let all = self.regions.of_cell.len();
+        let holds = |flood: &Flood<W>, cell: usize| {
+            flood.flooded.contains(self.regions.of_cell[cell].into())
+        };
+        let held = Vec::from_iter((0..all).filter(|&cell| holds(&after, cell)));
+        let gained = held.iter().filter(|&&cell| !holds(flood, cell));
+        let sentence = format!(
+            "The flood takes the colour {} and gains {}. It now holds {} of {all}.",
+            self.names[usize::from(colour)],
+            counted(gained.clone().count(), "cell"),
+            held.len(),
+        );
+        let places = gained.map(|cell| (cell / self.width, cell % self.width));
+        Some(Description::new(sentence).affecting(places))
     }
 }

@@ -12,7 +12,7 @@ use arcs::Arcs;
 pub use spec::GraphSpec;
 use statewalk_core::{
     Cost, Puzzle,
-    plugin::{EngineSet, Notation, Registry},
+    plugin::{Description, Draw, EngineSet, Notation, Picture, Registry},
 };
 pub use table::Table;
 
@@ -94,5 +94,17 @@ impl Notation for Graph {
 
     fn move_name(&self, _: &Node, (head, _): (Node, Cost)) -> String {
         self.name(head)
+    }
+}
+
+impl Draw for Graph {
+    fn draw(&self, &node: &Node) -> Picture {
+        let goal = if node == self.goal { ", the goal" } else { "" };
+        Picture::text(&format!("at node {}{goal}", self.name(node)))
+    }
+
+    fn describe(&self, &tail: &Node, (head, weight): (Node, Cost)) -> Option<Description> {
+        let [from, to] = [tail, head].map(|node| self.name(node));
+        Some(Description::new(format!("The edge from {from} to {to} has the weight {weight}.")))
     }
 }

@@ -131,7 +131,7 @@ impl PuzzleSpec for GraphSpec {
     }
 
     fn build(&self, graph: &Graph) -> AnyPuzzle {
-        AnyPuzzle::new(graph.clone())
+        AnyPuzzle::drawn(graph.clone())
     }
 
     fn describe(&self, graphs: &[&Graph]) -> String {

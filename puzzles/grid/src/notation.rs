@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use statewalk_core::plugin::{Cell, Draw, Notation, Picture};
+use statewalk_core::plugin::{Cell, Description, Draw, Notation, Picture};
 
 use crate::{Direction, Grid, map::Terrain};
 
@@ -35,25 +35,43 @@ impl Grid {
                 usize::from(y).wrapping_sub(down.start) / step,
             ]
         };
+        let steps = path.windows(2).map(|ends| ends.iter().map(|&it| place(it)));
+        let steps = steps.map(|ends| ends.map(|[column, row]| (row, column)).collect()).collect();
         let path: HashSet<_> = path.iter().copied().map(place).collect();
         Picture::grid(down.len().div_ceil(step), across.len().div_ceil(step), |row, column| {
             let cell = [across.start + column * step, down.start + row * step];
-            let (label, fill) = match self.map.terrain(cell.map(|it| it as u16)) {
-                _ if [column, row] == place(self.goal) => ("G", 0xd55e00),
-                _ if [column, row] == place(self.start) => ("S", 0x009e73),
-                _ if path.contains(&[column, row]) => ("*", 0x0072b2),
-                Terrain::Ground => (".", 0xf4f4f4),
-                Terrain::Water => ("W", 0xbfe3f5),
-                Terrain::Blocked => ("@", 0x444444),
+            let (label, fill, meaning) = match self.map.terrain(cell.map(|it| it as u16)) {
+                _ if [column, row] == place(self.goal) => ("G", 0xd55e00, "goal"),
+                _ if [column, row] == place(self.start) => ("S", 0x009e73, "start"),
+                _ if path.contains(&[column, row]) => ("*", 0x0072b2, "path"),
+                Terrain::Ground => (".", 0xf4f4f4, "ground"),
+                Terrain::Water => ("W", 0xbfe3f5, "water"),
+                Terrain::Blocked => ("@", 0x444444, "obstacle"),
             };
-            Cell::new(label).plain(fill)
+            Cell::new(label).plain(fill).meaning(meaning)
         })
+        .with_steps(steps)
     }
 }
 
 impl Draw for Grid {
     fn draw(&self, &cell: &[u16; 2]) -> Picture {
         self.picture(&[cell], &[self.start, self.goal])
+    }
+
+    fn describe(&self, &from: &[u16; 2], direction: Direction) -> Option<Description> {
+        const WAYS: [&str; 8] = [
+            "north",
+            "north-east",
+            "east",
+            "south-east",
+            "south",
+            "south-west",
+            "west",
+            "north-west",
+        ];
+        let (way, to) = (WAYS[direction as usize], direction.from(from));
+        Some(Description::new(format!("A step {way} leads from {from:?} to {to:?}.")))
     }
 
     fn draw_solution(&self, directions: &[Direction]) -> Option<Picture> {

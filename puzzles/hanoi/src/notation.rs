@@ -2,7 +2,7 @@
 
 use statewalk_core::{
     Puzzle,
-    plugin::{Cell, Draw, Notation, Picture},
+    plugin::{Cell, Description, Draw, Notation, Picture},
 };
 
 use crate::{Hanoi, Move, Towers, rules::letter};
@@ -52,9 +52,20 @@ impl Draw for Hanoi {
                 Some(None) => Cell::new("|"),
                 Some(Some(disc)) => {
                     let shade = (disc * 15 / self.discs) as u32;
-                    Cell::new((disc + 1).to_string()).on(0xc6_db_ef - shade * 0x0c_09_05)
+                    Cell::new((disc + 1).to_string())
+                        .on(0xc6_db_ef - shade * 0x0c_09_05)
+                        .meaning("disc")
                 }
             }
         })
+    }
+
+    fn describe(&self, towers: &Towers, Move { disc, from, to }: Move) -> Option<Description> {
+        let height = |peg: u8| towers.0[..self.discs].iter().filter(|&&it| it == peg).count();
+        let left = (self.discs - height(from), from.into());
+        let reached = (self.discs - height(to) - 1, to.into());
+        let sentence =
+            format!("Disc {} moves from peg {} to peg {}.", disc + 1, letter(from), letter(to));
+        Some(Description::new(sentence).affecting([left, reached]))
     }
 }

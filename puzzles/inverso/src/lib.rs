@@ -9,7 +9,7 @@ mod spec;
 pub use spec::InversoSpec;
 use statewalk_core::{
     Cost, Heuristic, Puzzle, Solvability,
-    plugin::{Cell, Draw, EngineSet, Notation, Picture, Registry},
+    plugin::{Cell, Description, Draw, EngineSet, Notation, Picture, Registry},
 };
 use statewalk_input::cells;
 
@@ -111,6 +111,18 @@ impl Draw for Inverso {
             1 => Cell::new("b").plain(0x222222).meaning("black"),
             _ => Cell::new("w").plain(0xf4f4f4).meaning("white"),
         })
+    }
+
+    fn describe(&self, black: &u16, field: u8) -> Option<Description> {
+        let inverted = INVERTED[usize::from(field - 1)];
+        let sentence = format!(
+            "A click on field {field} inverts {} fields: {} to white and {} to black.",
+            inverted.count_ones(),
+            (inverted & black).count_ones(),
+            (inverted & !black).count_ones(),
+        );
+        let fields = (0..9).filter(|place| inverted >> place & 1 == 1);
+        Some(Description::new(sentence).affecting(fields.map(|place| (place / 3, place % 3))))
     }
 }
 

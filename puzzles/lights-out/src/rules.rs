@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use statewalk_core::{
     FirstSolution, Packing, Puzzle, Solvability,
-    plugin::{Cell, Draw, Notation, Picture},
+    plugin::{Cell, Description, Draw, Notation, Picture},
 };
+
+use statewalk_input::counted;
 
 use crate::{
     Board,
@@ -159,9 +161,28 @@ impl<const WORDS: usize> Draw for LightsOut<WORDS> {
 
     fn draw_after(&self, lit: &Self::State, cell: u16) -> Picture {
         let mut picture = self.draw(lit);
-        // The pressed cell is the one that shows its label on its colour.
-        picture.rows[usize::from(cell) / self.board.width][usize::from(cell) % self.board.width]
-            .is_plain = false;
+        let (row, column) =
+            (usize::from(cell) / self.board.width, usize::from(cell) % self.board.width);
+        picture.rows[row][column] = match from_words(lit).contains(cell.into()) {
+            true => Cell::new("1").plain(0xff9f1c).meaning("pressed, now on"),
+            false => Cell::new("0").plain(0x6b7490).meaning("pressed, now off"),
+        };
         picture
+    }
+
+    fn describe(&self, lit: &Self::State, cell: u16) -> Option<Description> {
+        let place = |cell: usize| (cell / self.board.width, cell % self.board.width);
+        let (lit, toggled) = (from_words(lit), from_words(&self.toggled[usize::from(cell)]));
+        let toggled = Vec::from_iter((0..self.cells()).filter(|&it| toggled.contains(it)));
+        let (row, column) = place(cell.into());
+        let off = toggled.iter().filter(|&&it| lit.contains(it)).count();
+        let sentence = format!(
+            "A press in row {}, column {} switches {}: {off} off and {} on.",
+            row + 1,
+            column + 1,
+            counted(toggled.len(), "light"),
+            toggled.len() - off,
+        );
+        Some(Description::new(sentence).affecting(toggled.into_iter().map(place)))
     }
 }

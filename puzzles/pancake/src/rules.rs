@@ -4,7 +4,7 @@ use std::fmt;
 
 use statewalk_core::{
     Backward, FirstSolution, Packing, Piece, Pieces, Puzzle, Solvability, State, permutations,
-    plugin::{Cell, Draw, Notation, Picture},
+    plugin::{Cell, Description, Draw, Notation, Picture},
 };
 
 use crate::MAX_SIZE;
@@ -226,5 +226,11 @@ impl Draw for Pancakes {
                 false => cell.on(LEFT).meaning("not flipped"),
             }
         })
+    }
+
+    fn describe(&self, stack: &Stack, count: u8) -> Option<Description> {
+        let top = stack.at(usize::from(count) - 1) + 1;
+        let sentence = format!("The top {count} pancakes are flipped, which puts {top} on top.");
+        Some(Description::new(sentence).affecting((0..count.into()).map(|place| (0, place))))
     }
 }

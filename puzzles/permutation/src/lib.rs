@@ -29,6 +29,7 @@ mod net;
 
 mod actions;
 mod orientations;
+mod picture;
 mod position;
 
 mod input;

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use statewalk_core::plugin::{Cell, Picture};
+use statewalk_core::plugin::{Cell, Picture, Place};
 
 use crate::{
     cube::{self, FACES, Facelet},
@@ -67,11 +67,20 @@ impl<'a> Net<'a> {
         let mut picture =
             Picture::grid(3 * pitch - 1, 4 * pitch - 1, |_, _| Cell::new("").plain(BODY));
         for facelet in &self.facelets {
-            let (row, column) = PLACES[facelet.face];
-            picture.rows[row * pitch + facelet.row][column * pitch + facelet.column] =
-                self.cell(paint(self.layout, state, facelet));
+            let (row, column) = self.place(facelet);
+            picture.rows[row][column] = self.cell(paint(self.layout, state, facelet));
         }
         picture
+    }
+
+    /// Where the net shows the stickers that are wanted.
+    pub(crate) fn places(&self, is_wanted: impl Fn(usize) -> bool) -> Vec<Place> {
+        self.facelets.iter().filter(|it| is_wanted(it.sticker)).map(|it| self.place(it)).collect()
+    }
+
+    fn place(&self, facelet: &Facelet) -> Place {
+        let ((row, column), pitch) = (PLACES[facelet.face], self.side + 1);
+        (row * pitch + facelet.row, column * pitch + facelet.column)
     }
 
     /// Where the goal asks for something of a piece that no colour shows, one sticker has a mark.

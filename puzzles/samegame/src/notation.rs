@@ -2,11 +2,11 @@
 
 use statewalk_core::{
     Puzzle,
-    plugin::{Cell, Draw, Notation, Picture},
+    plugin::{Cell, Description, Draw, Notation, Picture},
 };
-use statewalk_input::{cells, quoted};
+use statewalk_input::{cells, counted, quoted};
 
-use crate::{Board, Group, Position, SameGame};
+use crate::{Board, Group, Position, SameGame, rules::score};
 
 impl<const W: usize, const PLANES: usize> SameGame<W, PLANES> {
     fn board_of(&self, position: &Position<W, PLANES>) -> Board {
@@ -77,5 +77,20 @@ impl<const W: usize, const PLANES: usize> Draw for SameGame<W, PLANES> {
                 None => Cell::new(board.symbol(colour)).plain(0xf4_f4_f4).meaning("empty"),
             }
         })
+    }
+
+    fn describe(&self, position: &Self::State, group: Group) -> Option<Description> {
+        let (board, cells) = (&self.board, position.links().group(group.cell.into()));
+        let sentence = format!(
+            "A group of {} cells of the colour {} is removed, for {}.",
+            group.size,
+            board.symbol(position.colour_at(group.cell.into()) as u8),
+            counted(score(group.size.into()) as usize, "point"),
+        );
+        let places = (0..board.cells.len()).filter(|&it| cells.contains(Self::cell_at(board, it)));
+        Some(
+            Description::new(sentence)
+                .removing(places.map(|it| (it / board.width, it % board.width))),
+        )
     }
 }

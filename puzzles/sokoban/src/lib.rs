@@ -15,6 +15,7 @@ mod level;
 mod lurd;
 mod matching;
 mod names;
+mod picture;
 mod routes;
 mod rows;
 mod rules;

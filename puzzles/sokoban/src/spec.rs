@@ -1,14 +1,14 @@
-//! The config table, and how a position looks.
+//! The config table.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 use statewalk_core::{
     Rng,
-    plugin::{AnyPuzzle, Cell, Details, Draw, InputError, Picture, PuzzleSpec},
+    plugin::{AnyPuzzle, Details, InputError, PuzzleSpec},
 };
 use statewalk_input::{Reading, counted};
 
-use crate::{Level, Metric, Position, Sokoban, board, sample::sample, slc, xsb};
+use crate::{Level, Metric, Sokoban, board, sample::sample, slc, xsb};
 
 /// Sokoban: push every box onto a goal. The cost is the number of pushes, or of steps.
 ///
@@ -58,29 +58,5 @@ impl PuzzleSpec for SokobanSpec {
 
     fn sample(&self, rng: &mut Rng) -> Option<Level> {
         Some(sample(rng))
-    }
-}
-
-impl Draw for Sokoban {
-    fn draw(&self, position: &Position) -> Picture {
-        let level = &self.level;
-        Picture::grid(level.height(), level.width, |row, column| {
-            let square = row * level.width + column;
-            let has_box = match self.is_inside(square) {
-                true => position.boxes.contains(&(square as u16)),
-                false => level.boxes.contains(&square),
-            };
-            let symbol = level.symbol(square, has_box, square == usize::from(position.player));
-            let cell = Cell::new(symbol);
-            match symbol {
-                '#' => cell.plain(0x555b66).meaning("wall"),
-                '$' => cell.on(0xe69f00).meaning("box"),
-                '*' => cell.on(0x009e73).meaning("box on a goal"),
-                '@' | '+' => cell.on(0x0072b2).meaning("player"),
-                '.' => cell.on(0xbfe6d8).meaning("goal"),
-                _ if self.is_inside(square) => cell.plain(0xf4f1ea).meaning("floor"),
-                _ => cell,
-            }
-        })
     }
 }

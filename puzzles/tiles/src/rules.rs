@@ -5,7 +5,7 @@ use std::fmt;
 use statewalk_core::{
     Backward, FirstSolution, GaveUp, MoveList, Packing, Pieces, Puzzle, Solvability, State,
     Symmetry, permutations,
-    plugin::{Cell, Draw, Notation, Picture},
+    plugin::{Cell, Description, Draw, Notation, Picture},
 };
 
 use crate::{
@@ -280,5 +280,19 @@ impl<C: Cells> Draw for Tiles<C> {
                 tile => Cell::new(tile.to_string()).on(ASTRAY).meaning("out of place"),
             }
         })
+    }
+
+    /// A move is named after the way of the blank, so its tile slides the other way.
+    fn describe(&self, position: &Position<C>, direction: Direction) -> Option<Description> {
+        let (from, width) = (usize::from(self.vacated(position, direction)), self.goal.width());
+        let way = match direction {
+            Direction::Up => "down",
+            Direction::Left => "right",
+            Direction::Right => "left",
+            Direction::Down => "up",
+        };
+        let sentence = format!("Tile {} slides {way}.", position.tile(from));
+        let places = [from, position.blank()].map(|cell| (cell / width, cell % width));
+        Some(Description::new(sentence).affecting(places))
     }
 }

@@ -15,6 +15,7 @@
 mod bound;
 mod cities;
 mod distances;
+mod picture;
 mod read;
 mod routes;
 mod rules;

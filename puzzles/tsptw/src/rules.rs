@@ -54,7 +54,7 @@ impl<const W: usize> Tsptw<W> {
     }
 
     #[inline(always)]
-    fn arrival(&self, tour: &Tour<W>, city: usize) -> Time {
+    pub(crate) fn arrival(&self, tour: &Tour<W>, city: usize) -> Time {
         tour.time + self.cities.travel(tour.city.into(), city)
     }
 }

@@ -67,8 +67,8 @@ impl PuzzleSpec for TsptwSpec {
     }
 
     fn build(&self, cities: &Cities) -> AnyPuzzle {
-        (Tsptw::<1>::new(cities, self.objective).map(AnyPuzzle::new))
-            .or_else(|| Tsptw::<4>::new(cities, self.objective).map(AnyPuzzle::new))
+        (Tsptw::<1>::new(cities, self.objective).map(AnyPuzzle::drawn))
+            .or_else(|| Tsptw::<4>::new(cities, self.objective).map(AnyPuzzle::drawn))
             .expect("the size was checked")
     }
 

@@ -33,10 +33,10 @@ sweep = { "heuristic.weight" = [1, 5, 20, 80], "engine.width" = [1, 2, 6, 16] }
 
 @pytest.fixture(scope="session")
 def statewalk():
-    def run(*words):
-        return subprocess.run(
-            [BINARY, *words], stdout=subprocess.PIPE, text=True, check=True
-        ).stdout
+    def run(*words, status=0):
+        ran = subprocess.run([BINARY, *words], stdout=subprocess.PIPE, text=True)
+        assert ran.returncode == status
+        return ran.stdout
 
     return run
 

@@ -20,6 +20,8 @@ pub struct Replay<'a> {
     actions: Vec<BoxedAction>,
     names: std::vec::IntoIter<String>,
     state: BoxedState,
+    /// The state before the last move.
+    earlier: BoxedState,
     played: usize,
 }
 
@@ -29,13 +31,23 @@ impl<'a> Replay<'a> {
         let rules = puzzle.rules();
         let actions = line.map_or(Ok(Vec::new()), |line| rules.read_answer(line))?;
         let names = rules.move_names(&actions).into_iter();
-        Ok(Self { puzzle, actions, names, state: rules.start(), played: 0 })
+        Ok(Self { puzzle, actions, names, state: rules.start(), earlier: rules.start(), played: 0 })
     }
 
-    /// The present state. A puzzle that does not draw gives its `Debug` form.
+    /// The present state.
     pub fn picture(&self) -> Picture {
-        let drawn = self.puzzle.draw(&self.state, self.actions[..self.played].last());
-        drawn.unwrap_or_else(|| Picture::text(&format!("{:?}", self.state)))
+        self.draw(&self.state, self.played)
+    }
+
+    /// The state before the last move.
+    pub fn picture_before(&self) -> Picture {
+        self.draw(&self.earlier, self.played.saturating_sub(1))
+    }
+
+    /// A puzzle that does not draw gives the `Debug` form.
+    fn draw(&self, state: &BoxedState, played: usize) -> Picture {
+        let drawn = self.puzzle.draw(state, self.actions[..played].last());
+        drawn.unwrap_or_else(|| Picture::text(&format!("{state:?}")))
     }
 
     /// The one picture of the whole answer, if the puzzle draws such.
@@ -58,6 +70,7 @@ impl Iterator for Replay<'_> {
         let description = self.puzzle.describe(state, action);
         let (cost, value) = (rules.cost(state, action), rules.value(state, action));
         let worth = SolutionValue::new(cost, value, rules.valuation(state).maximises());
+        self.earlier = state.clone();
         rules.apply(state, action);
         self.played += 1;
         Some(Played { name, description, worth })

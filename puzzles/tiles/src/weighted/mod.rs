@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use statewalk_core::{
     Backward, Cost, FirstSolution, Objective, Packing, Puzzle, Solvability, estimate_of_value,
-    plugin::{Draw, Notation, Picture},
+    plugin::{Description, Draw, Notation, Picture},
 };
 
 use crate::{Cells, Direction, Position, Tiles, WORD_CELLS};
@@ -180,5 +180,9 @@ impl<C: Cells> Notation for Weighted<C> {
 impl<C: Cells> Draw for Weighted<C> {
     fn draw(&self, position: &Position<C>) -> Picture {
         self.tiles.draw(position)
+    }
+
+    fn describe(&self, position: &Position<C>, direction: Direction) -> Option<Description> {
+        self.tiles.describe(position, direction)
     }
 }

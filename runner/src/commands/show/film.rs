@@ -1,173 +1,216 @@
-//! A solution as a sequence of pictures, in the form that all three outputs draw.
+//! A solution as a sequence of steps, in the form that all three outputs draw.
 
-use std::collections::HashMap;
-
-use statewalk_core::plugin::{
-    Cell, Form, Picture,
-    host::{ErasedPuzzle, Replay},
+use statewalk_core::{
+    Status, Stop,
+    plugin::{
+        Form, Picture, Place,
+        host::{ErasedPuzzle, Replay, SolutionValue},
+        rounded,
+    },
 };
-use statewalk_input::counted;
 
+use super::{facts::Facts, grids::Grids};
 use crate::{output::printable, solving::Record};
 
-/// Beyond so many moves, only every so many are shot.
-const MAX_CHANGES: usize = 50_000;
+/// Beyond so many moves, only every so many are drawn.
+const MAX_PICTURES: usize = 50_000;
 /// The same for the stills of a filmstrip or a terminal.
 pub(crate) const MAX_STILLS: usize = 2000;
 const MAX_CELLS: usize = 4_000_000;
 
-/// Its cells are numbered row by row. At first each has the look 0, which is blank.
+#[cfg_attr(not(feature = "pictures"), expect(dead_code))]
 pub(crate) struct Film {
     pub(super) title: String,
+    /// Why there are no moves, or how they are shown.
+    pub(super) remark: Option<String>,
+    /// What to try next.
+    pub(super) hint: Option<String>,
     pub(super) moves: usize,
-    /// A state that is only printed is one column of lines.
-    pub(super) rows: usize,
-    pub(super) columns: usize,
-    /// The distinct cells of all steps.
-    pub(super) looks: Vec<Look>,
-    pub(super) changes: Vec<Change>,
+    /// The first is the start.
+    pub(super) steps: Vec<Step>,
+    pub(super) scene: Scene,
+    /// Whether one picture serves all steps.
+    pub(super) is_overview: bool,
+    /// Whether a move is shown on the picture before it.
+    pub(super) shows_before: bool,
 }
 
-/// What a step does. A flood changes much the same cells each time, and all to one look, so this is short.
-pub(super) struct Change {
+#[derive(Default)]
+#[cfg_attr(not(feature = "pictures"), expect(dead_code))]
+pub(super) struct Step {
+    /// "start" or "move 3: U"
+    pub(super) heading: String,
+    /// "Tile 8 slides down. Cost so far: 3." It is empty unless the step is a move.
     pub(super) caption: String,
-    /// The cells that change in this step or in the one before, but not in both.
-    pub(super) toggled: Vec<u32>,
-    /// The new looks of the cells that change, in order: so many of this look, then so many of that.
-    pub(super) runs: Vec<[u32; 2]>,
+    /// The cells that the move affects, if the puzzle says so.
+    pub(super) marks: Option<Vec<Place>>,
+    pub(super) is_move: bool,
 }
 
-/// The whole picture of one step.
-pub(super) struct Still<'a> {
-    pub(super) caption: &'a str,
-    /// Places among the film's looks.
-    pub(super) cells: Vec<u32>,
+/// The states of all steps.
+pub(super) enum Scene {
+    Grids(Grids),
+    /// The lines of each.
+    Texts(Vec<Vec<String>>),
+    Facts(Facts),
 }
 
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
-pub(super) struct Look {
-    pub(super) label: String,
-    pub(super) fill: Option<u32>,
-    pub(super) is_plain: bool,
-    pub(super) meaning: Option<&'static str>,
-}
-
-impl Look {
-    /// The label, where there is colour.
-    pub(super) fn shown(&self) -> &str {
-        if self.is_plain { "" } else { &self.label }
+impl Scene {
+    fn new(first: Picture) -> Self {
+        let mut scene = match first.form {
+            Form::Grid => Self::Grids(Grids::like(&first)),
+            Form::Text => Self::Texts(Vec::new()),
+            Form::Facts => Self::Facts(Facts::default()),
+        };
+        scene.add(first);
+        scene
     }
 
-    /// Black or white, whichever reads better on the fill.
-    pub(super) fn ink(&self) -> u32 {
-        let [_, red, green, blue] = self.fill.unwrap_or(0xffffff).to_be_bytes().map(u32::from);
-        if 3 * red + 6 * green + blue > 1300 { 0x000000 } else { 0xffffff }
+    fn add(&mut self, picture: Picture) {
+        let lines = |picture: Picture| picture.rows.into_iter().flatten().map(|cell| cell.label);
+        match self {
+            Self::Grids(grids) => grids.add(picture),
+            Self::Texts(texts) => texts.push(lines(picture).map(|it| printable(&it)).collect()),
+            Self::Facts(facts) => facts.add(lines(picture)),
+        }
     }
 }
 
 impl Film {
-    /// Draws the start, and the state after each move of the record's answer; or the one picture of it all.
+    /// Plays the record's answer, and draws each state or the one picture of it all.
     pub(crate) fn shoot(puzzle: &dyn ErasedPuzzle, record: &Record) -> Result<Self, String> {
-        let cost =
-            record.solution_value().map(|it| format!(", {} {it}", it.noun())).unwrap_or_default();
-        let title = printable(&format!("{}: {}{cost}", record.instance, record.status));
-        let (moves, looks) = (record.moves.as_ref().map_or(0, Vec::len), vec![Look::default()]);
-        let film = Self { title, moves, rows: 1, columns: 0, looks, changes: Vec::new() };
-        let mut camera = Camera { film, known: [(Look::default(), 0)].into(), cells: Vec::new() };
         let mut replay = Replay::new(puzzle, record.answer.as_deref())?;
-        if let Some(picture) = record.answer.as_ref().and_then(|_| replay.overview()) {
-            camera.add(counted(moves, "move"), picture);
-            return Ok(Self { moves: 0, ..camera.film });
-        }
-        camera.add("start".to_owned(), replay.picture());
-        let (mut step, stride) = (0usize, moves.div_ceil(MAX_CHANGES).max(1));
-        while let Some(played) = replay.next() {
-            step += 1;
-            if step.is_multiple_of(stride) || step == moves {
-                camera.add(format!("move {step}: {}", played.name), replay.picture());
+        let moves = record.moves.as_ref().map_or(0, Vec::len);
+        let mut overview = if moves > 0 { replay.overview() } else { None };
+        let is_overview = overview.is_some();
+        let trail = overview.as_mut().map(|it| std::mem::take(&mut it.steps));
+        let mut trail = trail.into_iter().flatten();
+        let mut scene = Scene::new(overview.unwrap_or_else(|| replay.picture()));
+        // What a move adds and deletes is known only from the state just before it.
+        let has_facts = matches!(scene, Scene::Facts(_));
+        let stride = if has_facts { 1 } else { moves.div_ceil(MAX_PICTURES) };
+
+        let mut steps = vec![Step { heading: "start".to_owned(), ..Step::default() }];
+        let (mut total, mut shows_before, mut lacks_end) = (None, false, false);
+        for number in 1..=moves {
+            let is_drawn = number.is_multiple_of(stride) || number == moves;
+            let Some(played) = replay.next() else { break };
+            let (so_far, on_trail) = (*total.insert(sum(total, played.worth)), trail.next());
+            if !is_drawn {
+                continue;
             }
-        }
-        Ok(camera.film)
-    }
-
-    /// About `most` steps at even intervals, with the first and the last.
-    pub(super) fn stills(&self, most: usize) -> Vec<Still<'_>> {
-        let (size, last) = (self.rows * self.columns, self.changes.len() - 1);
-        let stride = last.div_ceil((MAX_CELLS / size).clamp(1, most)).max(1);
-        let (mut cells, mut changes, mut stills) = (vec![0; size], vec![false; size], Vec::new());
-        for (step, Change { caption, toggled, runs }) in self.changes.iter().enumerate() {
-            toggled.iter().for_each(|&cell| changes[cell as usize] ^= true);
-            let looks = runs.iter().flat_map(|&[count, look]| (0..count).map(move |_| look));
-            let changing = cells.iter_mut().zip(&changes).filter(|it| *it.1);
-            changing.zip(looks).for_each(|((cell, _), look)| *cell = look);
-            if step.is_multiple_of(stride) || step == last {
-                stills.push(Still { caption, cells: cells.clone() });
+            let (sentence, cells, is_before) = (played.description)
+                .map_or_else(Default::default, |it| (it.sentence, it.cells, it.is_shown_before));
+            lacks_end = is_before && !is_overview && matches!(scene, Scene::Grids(_));
+            shows_before |= lacks_end;
+            if !is_overview {
+                scene.add(if lacks_end { replay.picture_before() } else { replay.picture() });
             }
-        }
-        stills
-    }
-
-    /// The title of so many pictures, which says so if they are not all.
-    pub(super) fn title_of(&self, pictures: usize) -> String {
-        match pictures > self.moves {
-            true => self.title.clone(),
-            false => format!("{} ({} of the {} moves)", self.title, pictures - 1, self.moves),
-        }
-    }
-
-    /// The most characters in any cell's `text`.
-    pub(super) fn longest(&self, text: impl Fn(&Look) -> &str) -> usize {
-        self.looks.iter().map(|look| text(look).chars().count()).max().unwrap_or(0)
-    }
-
-    pub(super) fn longest_caption(&self) -> usize {
-        self.changes.iter().map(|step| step.caption.chars().count()).max().unwrap_or(0)
-    }
-}
-
-struct Camera {
-    film: Film,
-    known: HashMap<Look, u32>,
-    /// The look of each cell, and whether the last step changed it.
-    cells: Vec<(u32, bool)>,
-}
-
-impl Camera {
-    fn add(&mut self, caption: String, picture: Picture) {
-        let (film, blank) = (&mut self.film, || Cell::new(""));
-        let mut rows = match picture.form {
-            Form::Grid => picture.rows,
-            Form::Text | Form::Facts => (picture.rows.iter().flatten())
-                .flat_map(|cell| textwrap::wrap(&cell.label, 60))
-                .map(|line| vec![Cell::new(line)])
-                .collect(),
-        };
-        if film.changes.is_empty() {
-            film.columns = rows.iter().map(Vec::len).fold(1, usize::max);
-        }
-        film.rows = film.rows.max(rows.len());
-        rows.resize(film.rows, Vec::new());
-        rows.iter_mut().for_each(|row| row.resize_with(film.columns, blank));
-        self.cells.resize(film.rows * film.columns, (0, false));
-
-        let mut change =
-            Change { caption: printable(&caption), toggled: Vec::new(), runs: Vec::new() };
-        for ((cell, before), place) in rows.into_iter().flatten().zip(&mut self.cells).zip(0..) {
-            let Cell { label, fill, is_plain, meaning, .. } = cell;
-            let look = Look { label: printable(&label), fill, is_plain, meaning };
-            let look = *self.known.entry(look).or_insert_with_key(|look| {
-                film.looks.push(look.clone());
-                film.looks.len() as u32 - 1
+            let tally = match record.solution_value() {
+                Some(value) if number == moves => final_tally(value, replay.bonus()),
+                _ => running_tally(so_far),
+            };
+            steps.push(Step {
+                heading: printable(&format!("move {number}: {}", played.name)),
+                caption: printable(format!("{sentence} {tally}").trim()),
+                marks: if is_overview { Some(on_trail.unwrap_or_default()) } else { cells },
+                is_move: true,
             });
-            let changes = look != before.0;
-            change.toggled.extend((changes != before.1).then_some(place));
-            match change.runs.last_mut() {
-                _ if !changes => {}
-                Some([count, last]) if *last == look => *count += 1,
-                _ => change.runs.push([1, look]),
-            }
-            *before = (look, changes);
         }
-        film.changes.push(change);
+        if lacks_end {
+            scene.add(replay.picture());
+            steps.push(Step { heading: "end".to_owned(), ..Step::default() });
+        }
+
+        let value = record.solution_value().map(|it| format!(", {} {it}", it.noun()));
+        let title = format!("{}: {}{}", record.instance, record.status, value.unwrap_or_default());
+        let remark = match moves {
+            0 => Some(why_no_moves(record)),
+            _ => shows_before.then(|| "Each move is shown on the board before it.".to_owned()),
+        };
+        let (title, hint) = (printable(&title), record.hint.as_deref().map(printable));
+        Ok(Self { title, remark, hint, moves, steps, scene, is_overview, shows_before })
+    }
+
+    /// The numbers of about `most` steps at even intervals, with the first and the last.
+    pub(super) fn sample(&self, most: usize) -> Vec<usize> {
+        let most = match &self.scene {
+            Scene::Grids(it) if !self.is_overview => (MAX_CELLS / it.size()).clamp(1, most),
+            _ => most,
+        };
+        let last = self.steps.len() - 1;
+        (0..last).step_by(last.div_ceil(most).max(1)).chain([last]).collect()
+    }
+
+    /// The title of these steps, which says so if they are not all.
+    pub(super) fn title_of<'a>(&self, steps: impl IntoIterator<Item = &'a Step>) -> String {
+        match steps.into_iter().filter(|step| step.is_move).count() {
+            shown if shown == self.moves => self.title.clone(),
+            shown => format!("{} ({shown} of the {} moves)", self.title, self.moves),
+        }
+    }
+}
+
+impl Step {
+    /// The heading and the caption as one line.
+    pub(super) fn line(&self) -> String {
+        match self.caption.is_empty() {
+            true => self.heading.clone(),
+            false => format!("{}. {}", self.heading, self.caption),
+        }
+    }
+}
+
+fn sum(total: Option<SolutionValue>, worth: SolutionValue) -> SolutionValue {
+    match (total, worth) {
+        (None, _) => worth,
+        (Some(SolutionValue::Cost(total)), SolutionValue::Cost(cost)) => {
+            SolutionValue::Cost(total.saturating_add(cost))
+        }
+        (Some(total), _) => worth.with(total.number() + worth.number()),
+    }
+}
+
+/// "Cost" and "12"
+fn noun_and_number(value: SolutionValue) -> (&'static str, String) {
+    match value {
+        SolutionValue::Cost(cost) => ("Cost", cost.to_string()),
+        SolutionValue::Value(value) => ("Value", rounded(value).to_string()),
+        SolutionValue::Score(score) => ("Score", rounded(score).to_string()),
+    }
+}
+
+fn running_tally(total: SolutionValue) -> String {
+    match noun_and_number(total) {
+        // A value such as a makespan is only known at the end.
+        _ if total == SolutionValue::Value(0.0) => String::new(),
+        (noun, number) => format!("{noun} so far: {number}."),
+    }
+}
+
+fn final_tally(value: SolutionValue, bonus: f64) -> String {
+    match noun_and_number(value) {
+        (noun, number) if bonus == 0.0 || bonus == value.number() => {
+            format!("{noun} in all: {number}.")
+        }
+        (noun, number) => format!("{noun} in all: {number}, with {} for the end.", rounded(bonus)),
+    }
+}
+
+fn why_no_moves(record: &Record) -> String {
+    let stopped = |cause: &str| {
+        format!("The search {cause} before it found a solution. There may still be one.")
+    };
+    match (record.status, record.stopped_by) {
+        (Status::Optimal | Status::Solved, _) => "The start is a goal already.".to_owned(),
+        (Status::Unsolvable, _) => "This instance was proved to have no solution.".to_owned(),
+        (Status::ExceedsMaxCost, _) => {
+            "This instance was proved to have no solution within the limit on cost or value.".into()
+        }
+        (_, Some(Stop::Time)) => stopped("reached its time limit"),
+        (_, Some(Stop::Memory)) => stopped("reached its memory limit"),
+        (_, Some(Stop::Nodes)) => stopped("reached its limit on nodes"),
+        (_, Some(Stop::Interrupt)) => stopped("was interrupted"),
+        _ => stopped("ended"),
     }
 }

@@ -1,8 +1,12 @@
 //! `statewalk show`.
 
+mod facts;
 pub(crate) mod film;
+mod grids;
 #[cfg(feature = "pictures")]
 pub(crate) mod html;
+#[cfg(feature = "pictures")]
+mod key;
 #[cfg(feature = "pictures")]
 pub(crate) mod svg;
 mod terminal;
@@ -30,7 +34,7 @@ pub(crate) struct Show {
     /// Files of instances; standard input for "-" or when there is none
     #[arg(value_name = "INPUT")]
     inputs: Vec<PathBuf>,
-    /// Which of the file's instances, from 1 [default: the first]
+    /// Which of the instances, from 1 [default: the first]
     #[arg(long, value_name = "N")]
     instance: Option<usize>,
     /// Write a filmstrip (FILE.svg) or a player (FILE.html) instead of drawing in the terminal
