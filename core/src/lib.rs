@@ -82,7 +82,8 @@ pub mod plugin;
 
 pub use control::{
     Cancel, Cores, Engine, Improvement, Iteration, Lease, Limits, MemoryPool, Meter, Monitor,
-    Outcome, Phase, PhaseEnd, PhaseName, Progress, Search, SearchError, Solver, Status, Stop,
+    Outcome, Phase, PhaseEnd, PhaseName, PhaseWork, Progress, Search, SearchError, Solver, Status,
+    Stop,
 };
 pub use explore::Exploration;
 #[cfg(feature = "state-graph")]

@@ -33,7 +33,7 @@ pub use limits::{Cancel, Limits};
 pub use memory::{Lease, MemoryPool};
 pub use meter::Meter;
 pub use monitor::Monitor;
-pub use outcome::{Improvement, Iteration, Outcome, SearchError, Status, Stop};
+pub use outcome::{Improvement, Iteration, Outcome, PhaseWork, SearchError, Status, Stop};
 pub(crate) use phase::{Budget, Interlude, Steps};
 pub use phase::{PhaseEnd, PhaseName};
 #[cfg(feature = "plugin")]

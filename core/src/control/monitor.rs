@@ -16,7 +16,8 @@ use super::{
     ticker,
 };
 use crate::{
-    Cores, Cost, INFINITE, Iteration, Lease, Progress, Pruning, Rng, Solver, Stop, rules::Valuation,
+    Cores, Cost, INFINITE, Iteration, Lease, PhaseWork, Progress, Pruning, Rng, Solver, Stop,
+    rules::Valuation,
 };
 
 /// The part of a [`Search`](crate::Search) that does not depend on the puzzle. Threads share it.
@@ -56,7 +57,8 @@ pub(super) struct EngineCounts {
     /// The expansions that `iterations` account for.
     counted: u64,
     pub(super) initial_estimate: Option<Cost>,
-    is_estimate_a_bound: bool,
+    pub(super) is_estimate_a_bound: bool,
+    pub(super) phases: Vec<PhaseWork>,
     pub(super) explanation: Vec<String>,
 }
 

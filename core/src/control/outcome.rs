@@ -84,6 +84,19 @@ pub struct Improvement {
     pub phase: Option<PhaseName>,
 }
 
+/// What a [phase](crate::Monitor::phase) took, over all its turns.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "plugin", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct PhaseWork {
+    /// The name that its [`Improvement`]s have too.
+    pub name: PhaseName,
+    /// Wall time, as the time limit counts it.
+    pub seconds: f64,
+    /// States whose moves were tried.
+    pub expanded: u64,
+}
+
 /// One pass of an engine that searches again and again.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "plugin", derive(serde::Serialize, serde::Deserialize))]
@@ -139,6 +152,10 @@ pub struct Outcome<A> {
     /// The heuristic's value at the start, unless that is infinite or was never needed. Of several
     /// heuristics, it is the last admissible one's.
     pub initial_estimate: Option<Cost>,
+    /// Whether that estimate is a lower bound, and not only a ranking.
+    pub is_estimate_a_bound: bool,
+    /// Where the time and the nodes went, in the order in which the phases first ran.
+    pub phases: Vec<PhaseWork>,
     /// Cost over time.
     pub improvements: Vec<Improvement>,
     /// If the solver [`explains`](crate::Solver::explains): a line for each phase, and for each choice
@@ -168,6 +185,8 @@ impl<A> Outcome<A> {
             seconds: self.seconds,
             setup_seconds: self.setup_seconds,
             initial_estimate: self.initial_estimate,
+            is_estimate_a_bound: self.is_estimate_a_bound,
+            phases: self.phases,
             improvements: self.improvements,
             explanation: self.explanation,
         }

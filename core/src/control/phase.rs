@@ -11,7 +11,7 @@ use std::sync::{
 use arrayvec::ArrayString;
 use smallvec::SmallVec;
 
-use crate::{Cost, INFINITE, Monitor, Stop};
+use crate::{Cost, INFINITE, Monitor, PhaseWork, Stop};
 
 /// The name of a phase: a string of up to 64 bytes that can be copied.
 pub type PhaseName = ArrayString<64>;
@@ -188,9 +188,12 @@ impl Monitor<'_> {
             is_exact: matches!(budget, Budget::Exact(_)),
             inherited: self.best_cost().unwrap_or(INFINITE),
         };
+        let charge = || phase.name.inspect(|_| self.charge_phase());
+        charge();
         self.phases.change(|running| running.push(phase));
         let before = self.expanded_in_turn();
         let result = work();
+        charge();
         let shown = self.phases.name().filter(|outermost| outermost == name);
         let phase = self.phases.change(|running| running.pop()).expect("it was pushed");
         if let Some(name) = shown.filter(|_| phase.name.is_some()) {
@@ -209,6 +212,25 @@ impl Monitor<'_> {
                 Ok(PhaseEnd::OutOfNodes)
             }
             Err(stop) => Err(stop),
+        }
+    }
+
+    /// Adds the time and the nodes that no phase has yet to the present one. Its name must not
+    /// have changed since the last call.
+    pub(super) fn charge_phase(&self) {
+        let Some(name) = self.phases.name() else { return };
+        let (mut seconds, mut expanded) = (self.seconds(), self.expanded());
+        let phases = &mut self.counts().phases;
+        for phase in phases.iter() {
+            seconds = (seconds - phase.seconds).max(0.0);
+            expanded = expanded.saturating_sub(phase.expanded);
+        }
+        match phases.iter_mut().find(|phase| phase.name == name) {
+            Some(phase) => {
+                phase.seconds += seconds;
+                phase.expanded += expanded;
+            }
+            None => phases.push(PhaseWork { name, seconds, expanded }),
         }
     }
 
@@ -243,10 +265,12 @@ impl Monitor<'_> {
         depth: usize,
         work: &mut dyn FnMut() -> Result<(), Stop>,
     ) -> Result<(), Stop> {
+        self.charge_phase();
         let paused: SmallVec<[_; 4]> =
             self.phases.change(|running| running.drain(depth..).collect());
         let before = self.expanded();
         let result = work();
+        self.charge_phase();
         let nodes = self.expanded() - before;
         self.phases.aside.fetch_add(nodes, Relaxed);
         self.leave_out_of_iterations();
@@ -275,6 +299,7 @@ impl Monitor<'_> {
     /// Names what happens outside any phase that has a name.
     #[cfg(feature = "plugin")]
     pub(crate) fn name_search(&self, name: &str) {
+        self.charge_phase();
         *self.phases.usual_name.lock().expect("no store panicked") = phase_name(name);
     }
 }

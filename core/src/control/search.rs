@@ -218,6 +218,7 @@ impl<'a, P: Puzzle> Search<'a, P> {
             Status::Optimal => (cost, value),
             _ => (Some(bound).filter(|&bound| bound != INFINITE), valuation.value(bound)),
         };
+        monitor.charge_phase();
         let counts = std::mem::take(&mut *monitor.counts());
         Ok(Outcome {
             depth: monitor.depth().filter(|_| stopped_by.is_some() && found.best.is_none()),
@@ -238,6 +239,8 @@ impl<'a, P: Puzzle> Search<'a, P> {
             seconds: monitor.seconds(),
             setup_seconds: monitor.setup_seconds(),
             initial_estimate: counts.initial_estimate.filter(|&estimate| estimate != INFINITE),
+            is_estimate_a_bound: counts.is_estimate_a_bound,
+            phases: counts.phases,
             improvements: found.improvements,
             explanation: counts.explanation,
         })

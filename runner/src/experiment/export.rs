@@ -29,7 +29,7 @@ const COLUMNS: &str = "run params seed instance status cost known_optimum lower_
     build cpu host finished";
 
 /// The columns after those of the swept keys.
-const LAST_COLUMNS: [&str; 9] = [
+const LAST_COLUMNS: [&str; 11] = [
     "value",
     "value_bound",
     "reopened",
@@ -39,6 +39,8 @@ const LAST_COLUMNS: [&str; 9] = [
     "suspended",
     "command",
     "setup_seconds",
+    "phases",
+    "estimate_is_bound",
 ];
 
 /// Print the results as CSV, or as JSON Lines
@@ -64,7 +66,7 @@ struct Row<'a> {
     record: &'a Record,
     known_optimum: Option<&'a Number>,
     #[serde(flatten)]
-    usage: Usage,
+    usage: &'a Usage,
     threads: usize,
     config: &'a Value,
     config_digest: &'a str,
@@ -130,7 +132,7 @@ fn current_rows(store: &Store, results: &Results, print: &mut Print) -> Result<(
             seed: job.seed,
             record: &entry.record,
             known_optimum: job.instance.optimum(job.variant.reading),
-            usage: entry.usage,
+            usage: &entry.usage,
             threads: job.variant.threads,
             config: &job.variant.config,
             config_digest: &job.variant.digest,
@@ -163,7 +165,7 @@ fn superseded_rows(store: &Store, plan: &Plan, print: &mut Print) -> Result<(), 
             seed: line.key.seed,
             record: &line.record,
             known_optimum: None,
-            usage: line.usage,
+            usage: &line.usage,
             threads: line.threads,
             config: &line.config,
             config_digest: &line.key.config,

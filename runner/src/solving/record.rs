@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use statewalk_core::{
-    Cost, Improvement, Iteration, Status, Stop,
+    Cost, Improvement, Iteration, PhaseWork, Status, Stop,
     plugin::host::{Answer, SolutionValue},
 };
 
@@ -67,6 +67,12 @@ pub struct Record {
     /// What the input says of the instance, such as a level's title.
     #[serde(default, skip_serializing_if = "Map::is_empty")]
     pub details: Map<String, Value>,
+    /// Whether `initial_estimate` is a lower bound. Only an experiment's export has it.
+    #[serde(skip)]
+    pub is_estimate_a_bound: bool,
+    /// The time and the nodes of each phase. Only an experiment's export has them.
+    #[serde(skip)]
+    pub phases: Vec<PhaseWork>,
     /// The solution as one line, in the puzzle's notation. The JSON leaves it out.
     #[serde(skip)]
     pub answer: Option<String>,
@@ -108,6 +114,8 @@ impl Record {
             seconds: outcome.seconds,
             setup_seconds: outcome.setup_seconds,
             initial_estimate: outcome.initial_estimate,
+            is_estimate_a_bound: outcome.is_estimate_a_bound,
+            phases: outcome.phases,
             improvements: outcome.improvements,
             depth: outcome.depth,
             error: None,
@@ -158,6 +166,8 @@ impl Record {
             setup_seconds: 0.0,
             build_seconds: None,
             initial_estimate: None,
+            is_estimate_a_bound: false,
+            phases: Vec::new(),
             improvements: Vec::new(),
             error: Some(error),
             details: Map::new(),

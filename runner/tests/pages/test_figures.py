@@ -4,6 +4,7 @@ import subprocess
 import numpy as np
 import pandas as pd
 import pytest
+from pypdf import PdfReader
 from scipy import stats
 
 
@@ -54,6 +55,10 @@ def test_the_statistics_agree_with_scipy(statewalk, report, tmp_path, boards):
         [stats.gmean((time[it] / time[0])[solved[it]]) for it in range(1, 6)],
     )
 
+    sweep = pd.read_csv(tmp_path / "report/sweep-engine-width-expanded.csv")
+    means = stats.gmean(nodes[2:, solved.all(axis=0)], axis=1)
+    assert sweep[["1", "2", "6", "16"]].to_numpy()[0] == pytest.approx(means, rel=1e-9)
+
     differences = [cost - cost[0], np.log(time / time[0]), np.log(nodes / nodes[0])]
     samples = [each[it][solved[it]] for each in differences for it in range(1, 6)]
     p = holm(np.array([stats.wilcoxon(it).pvalue if it.any() else 1 for it in samples])).reshape(
@@ -63,18 +68,25 @@ def test_the_statistics_agree_with_scipy(statewalk, report, tmp_path, boards):
         agrees("comparisons", column, expected)
 
 
-def test_the_tables_compile_with_any_names(statewalk, tmp_path):
+def test_the_tables_and_plots_compile_with_any_names(statewalk, tmp_path):
     latin = "".join(map(chr, range(0xA1, 0x180)))
     names = [latin[:120], latin[120:], "αβ μ Ω ≤ ∞ – “ж” 束搜索 🙂", "[a] \\b_$%#&{~^}<|>"]  # noqa: RUF001
     runs = "".join(f"[[run]]\nname = '{name}'\nconfig = 'floodit-beam'\n" for name in names)
     (tmp_path / "größe.txt").write_text(statewalk("generate", "floodit", "--count=41"))
     (tmp_path / "e.toml").write_text(f"inputs = ['größe.txt']\n{runs}", "utf-8")
     statewalk("experiment", "run", tmp_path / "e.toml", "--out", tmp_path)
-    statewalk("experiment", "report", tmp_path)
+    statewalk("experiment", "report", tmp_path, "--pdf")
+    plots = sorted(tmp_path.glob("report/*.pdf"))
+    assert sorted(it.stem for it in plots) == sorted(
+        it.stem for it in tmp_path.glob("report/*.svg")
+    )
+    [cactus] = PdfReader(tmp_path / "report/cactus.pdf").pages
+    assert "αβ μ Ω ≤ ∞" in cactus.extract_text() and "n = 41" in cactus.extract_text()
+    figures = "\n\n".join(f"\\includegraphics[width=5cm]{{report/{it.name}}}" for it in plots)
     tables = "\n\n".join(f"\\input{{report/{it.name}}}" for it in tmp_path.glob("report/*.tex"))
     assert tables.count("input") >= 10
-    preamble = r"\documentclass{article}\usepackage{booktabs,longtable}\begin{document}"
-    (tmp_path / "paper.tex").write_text(f"{preamble}\n{tables}\n\\end{{document}}\n")
+    preamble = r"\documentclass{article}\usepackage{booktabs,graphicx,longtable}\begin{document}"
+    (tmp_path / "paper.tex").write_text(f"{preamble}\n{tables}\n{figures}\n\\end{{document}}\n")
     words = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "paper.tex"]
     ran = subprocess.run(words, cwd=tmp_path, capture_output=True, text=True, errors="replace")
     assert ran.returncode == 0, ran.stdout[-2000:]

@@ -85,3 +85,59 @@ def test_it_prints_with_no_table_cut_off(opened):
         "(all) => all.map((it) => it.getBoundingClientRect().right)"
     )
     assert 0 < max(ends) <= 680
+
+
+def test_a_filtered_table_says_so_in_print(opened):
+    opened.locator("#by-instance input").first.fill("#6")
+    text = "".join(it.extract_text() for it in PdfReader(io.BytesIO(opened.pdf(format="A4"))).pages)
+    assert text.count("Only the 2 of 60 rows that contain “#6”.") == 4
+
+
+def test_the_axes_follow_the_series_that_are_shown(opened):
+    def ticks():
+        return opened.locator("[data-axes]").evaluate_all("(all) => all.map((it) => it.innerHTML)")
+
+    def toggle(entries):
+        entries.evaluate_all("(all) => all.forEach((it) => it.dispatchEvent(new Event('click')))")
+
+    at_first, plot = ticks(), opened.locator("#cactus-plots figure > svg").first
+    line = plot.locator("[data-series=weak] polyline")
+    others = plot.locator("[data-hides]:not([data-hides=weak])")
+    before = line.evaluate("(it) => it.getBBox().width")
+    toggle(others)
+    # The frame is 400 wide, and its margins take 8%.
+    assert before < 350 and 368 <= line.evaluate("(it) => it.getBBox().width") <= 372
+    # The script must draw the same axes as the program, in every plot.
+    toggle(others)
+    for _ in range(2):
+        toggle(opened.locator("#sweeps details figure:first-child [data-hides]"))
+    assert ticks() == at_first
+
+
+def test_a_sweep_has_intervals_and_marks_of_its_own(opened):
+    def marks(section):
+        paths = opened.locator(f"{section} [data-hides] path")
+        return set(paths.evaluate_all("(all) => all.map((it) => it.getAttribute('d'))"))
+
+    assert len(marks("#sweeps")) == 8 and not marks("#sweeps") & marks("#cactus-plots")
+    plot = opened.locator("#sweeps svg[aria-label='expanded nodes against engine.width']")
+    # Four bars and a line for each weight.
+    assert plot.locator("[data-series]").count() == 4 * 5
+
+
+def test_a_run_that_a_time_limit_cut_is_said_not_to_repeat(page, statewalk, tmp_path):
+    hard = statewalk("generate", "tiles", "--set=puzzle.width=5")
+    (tmp_path / "easy").write_text("1 4 2 3 0 5 6 7 8")
+    (tmp_path / "hard").write_text(hard)
+    (tmp_path / "e.toml").write_text(
+        "inputs = ['easy', 'hard']\nseeds = [0, 1]\nlimits.time = '300ms'\n"
+        "[[run]]\nconfig = 'tiles-manhattan'\n"
+    )
+    statewalk("experiment", "run", tmp_path / "e.toml", "--out", tmp_path)
+    statewalk("experiment", "report", tmp_path)
+    page.goto((tmp_path / "report.html").as_uri())
+    for instance, is_cut in [("easy#1", False), ("hard#1", True)]:
+        for seed in "01":
+            page.locator("#repeat").get_by_label("Instance").select_option(label=instance)
+            page.get_by_label("Seed").select_option(label=seed)
+            assert ("A time limit cut this run" in page.inner_text("#repeat-a-run")) == is_cut

@@ -103,7 +103,7 @@ impl<'a> Driver<'a> {
         monitor.in_turn(phases.len(), &mut |number| {
             let phase @ PhaseSpec { name, engine, heuristic, nodes } = &phases[number];
             let mut heuristics = all.next().expect("each phase has its own");
-            monitor.name_search(engine.kind());
+            monitor.name_search(name.as_deref().unwrap_or(engine.kind()));
             monitor.phase(name.as_deref().unwrap_or_default(), *nodes, || {
                 if is_auto(phase) {
                     return run_auto(&Configured::new(self, heuristic, run, nodes.is_none()));

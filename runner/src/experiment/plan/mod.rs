@@ -14,7 +14,7 @@ use statewalk_core::{
     rand::{SeedableRng, seq::SliceRandom},
 };
 use statewalk_input::counted;
-pub(super) use variant::Variant;
+pub(super) use variant::{Variant, plain};
 
 pub(super) const MAX_JOBS: usize = 10_000_000;
 

@@ -93,7 +93,7 @@ impl Variant {
 }
 
 /// A value on one line, without quotes.
-fn plain(value: &Value) -> String {
+pub(crate) fn plain(value: &Value) -> String {
     match value {
         Value::String(text) => text.replace(char::is_control, " "),
         Value::Object(keys) => {

@@ -4,8 +4,9 @@ use statewalk_core::plugin::host::SolutionValue;
 
 use super::{
     axis::{Dimension, Scale},
-    chart::{Chart, Layer, Point},
-    plots::{series, time_axis},
+    chart::Chart,
+    layer::{Layer, Point},
+    plots::{Plotted, time_axis},
     stats::mean,
     study::{MIN_SECONDS, Study, nodes, quality, seconds},
 };
@@ -27,13 +28,17 @@ impl Effort {
     }
 }
 
-pub(super) fn plots(study: &Study, effort: Effort) -> impl Iterator<Item = Chart> {
-    cost_over(study, effort).into_iter().chain(score_over(study, effort))
+pub(super) fn plots(
+    study: &Study,
+    plotted: &Plotted,
+    effort: Effort,
+) -> impl Iterator<Item = Chart> {
+    cost_over(study, plotted, effort).into_iter().chain(score_over(study, plotted, effort))
 }
 
-fn cost_over(study: &Study, effort: Effort) -> Option<Chart> {
+fn cost_over(study: &Study, plotted: &Plotted, effort: Effort) -> Option<Chart> {
     let common = &study.common_with_cost;
-    let mut layers = series(study, |contender| {
+    let mut layers = plotted.curves(|contender| {
         let entries = study.entries(contender, common.instances_of(contender));
         let histories = Vec::from_iter(entries.map(|it| history(&it.record, effort, |it| it)));
         // A mean over only the runs that have a solution would favour the easy instances.
@@ -56,8 +61,8 @@ fn cost_over(study: &Study, effort: Effort) -> Option<Chart> {
     Chart::new(&format!("cost-over-{name}"), [&basis, ""], [x, y], layers)
 }
 
-fn score_over(study: &Study, effort: Effort) -> Option<Chart> {
-    let mut layers = series(study, |contender| {
+fn score_over(study: &Study, plotted: &Plotted, effort: Effort) -> Option<Chart> {
+    let mut layers = plotted.curves(|contender| {
         let mut histories = Vec::new();
         for instance in study.all_instances() {
             let Some(best) = study.best_cost(contender, instance) else { continue };

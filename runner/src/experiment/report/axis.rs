@@ -1,4 +1,6 @@
 //! An axis with round ticks, and with a place at its end for runs that have no value.
+//!
+//! `plots.js` follows the same rules when it draws a plot again.
 
 use std::ops::Range;
 
@@ -7,7 +9,7 @@ use super::table::grouped;
 /// The value of a run that found nothing.
 pub(super) const EDGE: f64 = f64::INFINITY;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, serde::Serialize)]
 pub(super) enum Scale {
     Linear,
     /// Linear, with ticks at whole numbers only.

@@ -1,12 +1,12 @@
 //! Draws a plot as SVG.
 
-use std::collections::BTreeMap;
-
 use maud::{Markup, html};
+use serde_json::json;
 
 use super::{
     axis::{Axis, Dimension},
-    marks::{self, Pixel},
+    layer::{Layer, Point},
+    marks,
 };
 use crate::output::printable;
 
@@ -17,8 +17,6 @@ const HEIGHT: i32 = 280;
 const LINE: i32 = 19;
 /// A generous width of one character.
 const CHARACTER: usize = 7;
-
-pub(super) type Point = (f64, f64);
 
 pub(super) struct Chart {
     /// The stem of its file's name.
@@ -31,35 +29,6 @@ pub(super) struct Chart {
     pub(super) x: Dimension,
     pub(super) y: Dimension,
     pub(super) layers: Vec<Layer>,
-}
-
-pub(super) enum Layer {
-    /// A line with an entry in the legend. A curve has a few marks, and any other one at each point.
-    Series { label: String, style: usize, points: Vec<Point>, is_curve: bool },
-    /// A plain line that belongs to the series with this label and style, or else a grey one.
-    Line { of: Option<(String, usize)>, points: Vec<Point> },
-    /// A grey line with an entry in the legend.
-    Reference { label: String, points: Vec<Point> },
-    /// Small dots on two equal axes, over the line on which both values are the same.
-    Scatter(Vec<Point>),
-}
-
-impl Layer {
-    pub(super) fn points(&self) -> &[Point] {
-        let (Self::Series { points, .. }
-        | Self::Line { points, .. }
-        | Self::Reference { points, .. }
-        | Self::Scatter(points)) = self;
-        points
-    }
-
-    fn entry(&self) -> Option<(&str, Option<usize>)> {
-        match self {
-            Self::Series { label, style, .. } => Some((label, Some(*style))),
-            Self::Reference { label, .. } => Some((label, None)),
-            _ => None,
-        }
-    }
 }
 
 impl Chart {
@@ -96,7 +65,7 @@ impl Chart {
                 @for (line, row) in titles.iter().zip(1..) {
                     text x=(width / 2) y=(row * LINE - 3) text-anchor="middle" font-weight="bold" { (printable(line)) }
                 }
-                g transform={ "translate(" (LEFT) " " (top) ")" } { (self.frame(frame_width, is_scatter)) }
+                g transform={ "translate(" (LEFT) " " (top) ")" } { (self.frame(frame_width, is_scatter, is_file)) }
                 g transform={ "translate(8 " (legend_top) ")" } { (legend) }
                 @for (line, row) in foot.iter().zip(0..) {
                     text x="8" y=(legend_top + legend_height + 14 * row) font-size="10.5" { (printable(line)) }
@@ -105,7 +74,7 @@ impl Chart {
         }
     }
 
-    fn frame(&self, width: i32, is_scatter: bool) -> Markup {
+    fn frame(&self, width: i32, is_scatter: bool, is_file: bool) -> Markup {
         let points = || self.layers.iter().flat_map(Layer::points);
         let axis = |dimension, own: usize| {
             let both = points().flat_map(|&(x, y)| [(0, x), (1, y)]);
@@ -123,27 +92,38 @@ impl Chart {
             let scale = if it.is_logarithmic() { " (log scale)" } else { "" };
             shortened(&it.label, room as usize / CHARACTER - scale.len()) + scale
         };
+        let axes = (!is_file && !is_scatter).then(|| {
+            json!([(&self.x, width), (&self.y, HEIGHT)].map(|(it, length)| {
+                json!({ "scale": it.scale, "ends": it.ends, "length": length })
+            }))
+        });
         html! {
-            g stroke="#888" stroke-opacity="0.3" {
-                @for &tick in &x.ticks { path d={ "M" (across(tick)) " 0v" (HEIGHT) } {} }
-                @for &tick in &y.ticks { path d={ "M0 " (down(tick)) "h" (width) } {} }
+            g data-axes=[axes] {
+                g stroke="#888" stroke-opacity="0.3" {
+                    @for &tick in &x.ticks { path d={ "M" (across(tick)) " 0v" (HEIGHT) } {} }
+                    @for &tick in &y.ticks { path d={ "M0 " (down(tick)) "h" (width) } {} }
+                }
+                g text-anchor="middle" {
+                    @for (&tick, place) in x.ticks.iter().zip(0..) {
+                        // Beside the wide word at the edge, and on a narrow frame, some ticks go unnamed.
+                        @let is_crowded = x.ticks.last().is_some_and(|&last| last.is_infinite() && last != tick && across(last) - across(tick) < 52)
+                            || is_scatter && x.ticks.len() > 5 && place % 2 == 1 && tick.is_finite();
+                        @if !is_crowded { text x=(across(tick)) y=(HEIGHT + 18) { (x.tick_text(tick)) } }
+                    }
+                }
+                g text-anchor="end" {
+                    @for &tick in &y.ticks { text x="-5" y=(down(tick) + 4) { (y.tick_text(tick)) } }
+                }
             }
             path d={ "M0 0v" (HEIGHT) "h" (width) } fill="none" stroke="currentColor" {}
-            @for &tick in &y.ticks { text x="-5" y=(down(tick) + 4) text-anchor="end" { (y.tick_text(tick)) } }
             g text-anchor="middle" {
-                @for (&tick, place) in x.ticks.iter().zip(0..) {
-                    // Beside the wide word at the edge, and on a narrow frame, some ticks go unnamed.
-                    @let is_crowded = x.ticks.last().is_some_and(|&last| last.is_infinite() && last != tick && across(last) - across(tick) < 52)
-                        || is_scatter && x.ticks.len() > 5 && place % 2 == 1 && tick.is_finite();
-                    @if !is_crowded { text x=(across(tick)) y=(HEIGHT + 18) { (x.tick_text(tick)) } }
-                }
                 text x=(width / 2) y=(HEIGHT + 40) { (label(&self.x, width + 50)) }
                 text transform="rotate(-90)" x=(-HEIGHT / 2 - 14) y=(14 - LEFT) { (label(&self.y, HEIGHT + 70)) }
             }
             // It cuts off what lies beyond the ends that were set.
             svg width=(width) height=(HEIGHT) {
                 @if is_scatter { (marks::line(&pixels(&diagonal.map(|it| (it, it))), None)) }
-                @for layer in &self.layers { (draw(layer, &pixels(layer.points()))) }
+                @for layer in &self.layers { (layer.draw(&pixels(layer.points()), is_file)) }
             }
         }
     }
@@ -169,39 +149,6 @@ impl Chart {
             }
         };
         (legend, rows * LINE)
-    }
-}
-
-fn draw(layer: &Layer, pixels: &[Pixel]) -> Markup {
-    match layer {
-        &Layer::Series { ref label, style, is_curve, .. } => {
-            // A curve's marks are spaced out from the end, and staggered so that equal lines all show.
-            let mut marked = Vec::from_iter(pixels.iter().rev().copied());
-            marked.dedup_by(|a, b| {
-                is_curve && (a.0 - b.0).abs() + (a.1 - b.1).abs() < 70 + 5 * style as i32
-            });
-            marked.extend(pixels.first().filter(|_| is_curve));
-            html! { g data-series=(printable(label)) { (marks::line(pixels, Some(style))) (marks::marks(&marked, style)) } }
-        }
-        Layer::Line { of: Some((label, style)), .. } => {
-            html! { g data-series=(printable(label)) { (marks::line(pixels, Some(*style))) } }
-        }
-        Layer::Line { .. } | Layer::Reference { .. } => marks::line(pixels, None),
-        Layer::Scatter(_) => {
-            // Dots that would cover each other become one, which bounds the size of the file.
-            let (cell, least_radius) = if pixels.len() > 2000 { (4, 2) } else { (1, 3) };
-            let mut dots = BTreeMap::new();
-            for &(x, y) in pixels {
-                dots.entry((x / cell, y / cell)).or_insert(((x, y), 0_u32)).1 += 1;
-            }
-            html! {
-                g fill=(marks::colour(0)) fill-opacity="0.6" {
-                    @for ((x, y), count) in dots.into_values() {
-                        circle cx=(x) cy=(y) r=(least_radius + (count + 2).ilog(4)) {}
-                    }
-                }
-            }
-        }
     }
 }
 

@@ -4,15 +4,24 @@ mod anytime;
 mod axis;
 mod chart;
 mod latex;
+mod layer;
+mod leads;
 mod marks;
+mod measures;
 mod page;
+mod paired;
+#[cfg(feature = "pdf")]
+mod pdf;
+mod phases;
 mod plots;
 mod provenance;
+mod repeater;
 mod settings;
 mod significance;
 mod standings;
 mod stats;
 mod study;
+mod summary;
 mod sweeps;
 mod table;
 mod tables;
@@ -33,6 +42,7 @@ use crate::{
     commands::terminal::print,
     config::suggest,
     failure::{Exit, Failure},
+    output::write_whole,
 };
 
 /// The folder of the plots and tables, beside the page.
@@ -55,6 +65,9 @@ pub(crate) struct Report {
     /// The page's title [default: the experiment file's name]
     #[arg(long)]
     title: Option<String>,
+    /// Write each plot as PDF too, for LaTeX
+    #[arg(long)]
+    pdf: bool,
     /// Change a plot, such as cactus.y.max=10. The keys are title, and label, min, max and scale
     /// (linear or log) after x. or y. The plot * means all
     #[arg(long, value_name = "PLOT.KEY=VALUE", value_parser = Setting::parse)]
@@ -86,7 +99,8 @@ impl Report {
         let study = Study::new(&results, &shown, baseline, clock);
         study.audit.note();
         let title = self.title.as_deref().unwrap_or(&plan.name);
-        let page = Page::new(&study, title, &self.set, &Commands::new(&store)?)?;
+        let page = Page::new(&study, title, &self.set, self.pdf, &Commands::new(&store)?)?;
+        let pdfs = if self.pdf { pdfs(&page.attachments)? } else { Vec::new() };
         let folder = self.dir.join(ATTACHMENTS);
         let index = folder.join(".files");
         // An earlier report's plot must not pass for a current one. Users' own files stay.
@@ -96,16 +110,39 @@ impl Report {
                 fs::remove_file(&path).map_err(store::at(&path))?;
             }
         }
-        let names: Vec<&str> = page.attachments.iter().map(|(name, _)| name.as_str()).collect();
+        let names = page.attachments.iter().map(|it| &*it.0).chain(pdfs.iter().map(|it| &*it.0));
+        let names = Vec::from_iter(names);
         store::replace(&index, &names.join("\n"))?;
         for (name, content) in &page.attachments {
             store::replace(&folder.join(name), content)?;
+        }
+        for (name, content) in &pdfs {
+            let path = folder.join(name);
+            write_whole(&path, &[content]).map_err(store::at(&path))?;
         }
         let path = self.dir.join("report.html");
         store::replace(&path, &page.html)?;
         print(&path.display().to_string())?;
         Ok(Exit::Success)
     }
+}
+
+/// The name and the content of a PDF file for each plot among the `attachments`.
+#[cfg(feature = "pdf")]
+fn pdfs(attachments: &[(String, String)]) -> Result<Vec<(String, Vec<u8>)>, Failure> {
+    let converter = pdf::Converter::new();
+    let plots =
+        attachments.iter().filter_map(|(name, svg)| Some((name.strip_suffix(".svg")?, svg)));
+    let convert = |(name, svg): (&str, &String)| {
+        let pdf = converter.convert(svg).map_err(|cause| Failure::at(name, cause))?;
+        Ok((format!("{name}.pdf"), pdf))
+    };
+    plots.map(convert).collect()
+}
+
+#[cfg(not(feature = "pdf"))]
+fn pdfs(_: &[(String, String)]) -> Result<Vec<(String, Vec<u8>)>, Failure> {
+    Err(Failure::needs_feature("--pdf", "pdf"))
 }
 
 /// The variants whose label or run is `name`. There is at least one.

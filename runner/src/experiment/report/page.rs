@@ -7,13 +7,18 @@ use super::{
     ATTACHMENTS,
     anytime::{self, Effort},
     chart::Chart,
-    marks::MAX_SERIES,
-    plots, provenance,
+    leads,
+    measures::measures,
+    paired::Comparisons,
+    phases,
+    plots::{self, Plotted},
+    provenance, repeater,
     settings::{self, Setting},
     standings::Standings,
     study::Study,
+    summary::Summary,
     sweeps::sweeps,
-    table::Table,
+    table::{Cell, Kind, Table},
     tables,
 };
 use crate::{
@@ -27,7 +32,11 @@ pub(super) struct Page<'a> {
     pub(super) html: String,
     /// The name and content of each file.
     pub(super) attachments: Vec<(String, String)>,
+    /// The name of each file, and what its figures are of.
+    captions: Vec<Vec<Cell>>,
     settings: &'a [Setting],
+    /// Whether the plots will be there as PDF too.
+    has_pdf: bool,
     /// Why the first setting that does not fit its plot does not.
     refusal: Option<Failure>,
 }
@@ -37,9 +46,10 @@ impl<'a> Page<'a> {
         study: &Study,
         title: &str,
         settings: &'a [Setting],
+        has_pdf: bool,
         commands: &Commands,
     ) -> Result<Self, Failure> {
-        let mut page = Self { settings, ..Self::default() };
+        let mut page = Self { settings, has_pdf, ..Self::default() };
         let sections = page.sections(study, commands);
         page.refusal.take().map_or(Ok(()), Err)?;
         let plots =
@@ -47,6 +57,9 @@ impl<'a> Page<'a> {
         if let Some(stray) = settings.iter().find(|it| plots().all(|name| name != it.plot)) {
             return Err(Failure::at("--set", suggest::unknown("plot", &stray.plot, plots())));
         }
+        let columns = [("file", Kind::Text), ("caption", Kind::Text)];
+        let captions = Table::new("captions", "", columns, std::mem::take(&mut page.captions));
+        page.attachments.push(("captions.csv".to_owned(), captions.csv()));
         let anchor = |title: &str| title.to_lowercase().replace(' ', "-");
         let markup = html! {
             (DOCTYPE)
@@ -59,12 +72,13 @@ impl<'a> Page<'a> {
                 }
                 body {
                     h1 { (title) }
-                    p { (study.plan.size()) ". A click on a name in a legend hides that config." }
+                    p { (study.plan.size()) ". A click on a name in a legend hides that config, and the axes follow." }
                     nav { @for (title, _) in &sections { a href={ "#" (anchor(title)) } { (title) } } }
                     @for (title, content) in &sections {
                         section id=(anchor(title)) { h2 { (title) } (content) }
                     }
                     script type="module" { (PreEscaped(include_str!("report.js"))) }
+                    script type="module" { (PreEscaped(include_str!("plots.js"))) }
                 }
             }
         };
@@ -73,47 +87,48 @@ impl<'a> Page<'a> {
 
     /// Each section that has something to show, after its title.
     fn sections(&mut self, study: &Study, commands: &Commands) -> Vec<(&'static str, Markup)> {
-        let has_challengers = study.challengers().next().is_some();
+        let (standings, comparisons) = (Standings::new(study), Comparisons::new(study));
+        let summary = standings.as_ref().map(|it| Summary::new(study, it, &comparisons));
+        let wanted = summary.iter().flat_map(Summary::by_interest);
+        let plotted = &Plotted::new(wanted.chain(&study.contenders));
+        let leads = leads::table(study, summary.iter().flat_map(Summary::leads));
         let by_instance = html! {
             @for ((title, table), index) in tables::by_instance(study).into_iter().zip(0..) {
                 details open[index == 0] { summary { (title) } (self.tables([table])) }
             }
         };
         let over_time = html! {
-            (self.plots(anytime::plots(study, Effort::Time)))
-            @let over_nodes = self.plots(anytime::plots(study, Effort::Nodes));
+            (self.plots(anytime::plots(study, plotted, Effort::Time)))
+            @let over_nodes = self.plots(anytime::plots(study, plotted, Effort::Nodes));
             @if !over_nodes.0.is_empty() { details { summary { "Over expanded nodes" } (over_nodes) } }
         };
-        let standings = Standings::new(study);
         let (cost, cost_over_time) = match study.terms().value() {
             Some(_) => ("Value", "Value over time"),
             None => ("Cost", "Cost over time"),
         };
         let mut sections = vec![
-            ("Summary", summary(study, standings.as_ref())),
-            ("Errors and contradictions", self.findings(study)),
+            ("Summary", answer(study, summary.as_ref())),
+            ("Errors and contradictions", self.findings(study, plotted)),
             ("Standings", self.tables(standings.as_ref().map(Standings::table))),
             ("Coverage", self.tables([tables::coverage(study)])),
             (cost, self.tables([tables::cost(study)])),
             ("Time and nodes", self.tables([tables::effort(study)])),
-            (
-                "Paired comparisons",
-                self.tables(has_challengers.then(|| tables::comparisons(study))),
-            ),
-            ("Quality against time", self.plots(plots::quality_against_time(study))),
-            ("Sweeps", self.plots(sweeps(study))),
-            ("Cactus plots", self.plots(plots::cactuses(study))),
+            ("Phases", self.tables(phases::table(study))),
+            ("Paired comparisons", self.tables(comparisons.table().into_iter().chain(leads))),
+            ("Quality against time", self.plots(plots::quality_against_time(study, plotted))),
+            ("Sweeps", standings.as_ref().map_or(html! {}, |it| self.sweeps(study, it, plotted))),
+            ("Cactus plots", self.plots(plots::cactuses(study, plotted))),
             (cost_over_time, over_time),
-            ("Scatter plots", self.scatters(study)),
+            ("Scatter plots", self.scatters(study, plotted)),
             ("By instance", by_instance),
-            ("Repeat a run", repeater(study, commands)),
+            ("Repeat a run", repeater::form(study, commands)),
             ("Provenance", self.tables(provenance::tables(study))),
         ];
         sections.retain(|(_, content)| !content.0.is_empty());
         sections
     }
 
-    fn findings(&mut self, study: &Study) -> Markup {
+    fn findings(&mut self, study: &Study, plotted: &Plotted) -> Markup {
         let audit = &study.audit;
         let missing = study.results.count(0..study.plan.job_count(), Ending::Missing);
         let known = known_optima(&study.plan.instances);
@@ -135,17 +150,38 @@ impl<'a> Page<'a> {
                     "The standings do not depend on that, and --only leaves weak configs out."
                 }
             }
-            @if study.contenders.len() > MAX_SERIES {
-                p.verdict.caveat { "The plots show the first " (MAX_SERIES) " configs. --only picks others." }
+            @if study.contenders.len() > plotted.0.len() {
+                p.verdict.caveat {
+                    "The plots show " (plotted.0.len()) " of the " (study.contenders.len()) " configs: the \
+                    leaders, the baseline, the trade-off, and then the highest mean scores. --only picks others."
+                }
             }
             (self.tables(tables::findings(study)))
         }
     }
 
-    fn scatters(&mut self, study: &Study) -> Markup {
-        let baseline = &study.baseline().label;
+    fn sweeps(&mut self, study: &Study, standings: &Standings, plotted: &Plotted) -> Markup {
+        let (sweeps, measures) = (sweeps(study, plotted), measures(study, standings));
+        let (main, further) = measures.split_at(3);
         html! {
-            @for (contender, index) in study.challengers().zip(0..MAX_SERIES) {
+            @for sweep in &sweeps {
+                h3 { (sweep.key) }
+                (self.plots(main.iter().filter_map(|it| sweep.plot(it))))
+                (self.tables(main.iter().map(|it| sweep.table(it))))
+                details {
+                    summary { "Further measures" }
+                    (self.plots(further.iter().filter_map(|it| sweep.plot(it))))
+                    (self.tables(further.iter().map(|it| sweep.table(it))))
+                }
+            }
+        }
+    }
+
+    fn scatters(&mut self, study: &Study, plotted: &Plotted) -> Markup {
+        let baseline = &study.baseline().label;
+        let challengers = study.challengers().filter(|it| plotted.style(it).is_some());
+        html! {
+            @for (contender, index) in challengers.zip(0..) {
                 @if index == 0 {
                     p.caption {
                         "Below the diagonal, the config has less than "
@@ -166,8 +202,8 @@ impl<'a> Page<'a> {
                 figure {
                     figcaption.caption {
                         (table.basis) " " (table.advice)
-                        (self.attach(format!("{}.csv", table.name), "CSV", table.csv()))
-                        (self.attach(format!("{}.tex", table.name), "LaTeX", table.latex()))
+                        (self.attach(format!("{}.csv", table.name), &table.basis, table.csv()))
+                        (self.attach(format!("{}.tex", table.name), &table.basis, table.latex()))
                     }
                     (table.html())
                 }
@@ -182,49 +218,44 @@ impl<'a> Page<'a> {
                 self.refusal.get_or_insert(Failure::at(format!("--set {}", chart.name), cause));
                 continue;
             }
-            let link = self.attach(format!("{}.svg", chart.name), "SVG", chart.svg(true).0 + "\n");
-            let caption = html! { figcaption.caption { (chart.basis) " " (chart.advice) (link) } };
+            let svg = chart.svg(true).0 + "\n";
+            let caption = html! {
+                figcaption.caption {
+                    (chart.basis) " " (chart.advice)
+                    (self.attach(format!("{}.svg", chart.name), &chart.basis, svg))
+                    @if self.has_pdf { (link(&format!("{}.pdf", chart.name))) }
+                }
+            };
             figures.push(html! { figure { (chart.svg(false)) (caption) } });
         }
         html! { @if !figures.is_empty() { div.abreast { @for figure in figures { (figure) } } } }
     }
 
     /// Adds a file, and returns the link to it.
-    fn attach(&mut self, name: String, format: &str, content: String) -> Markup {
-        let link = html! { " " a.file href={ (ATTACHMENTS) "/" (name) } { (format) } };
+    fn attach(&mut self, name: String, basis: &str, content: String) -> Markup {
+        let link = link(&name);
+        self.captions.push(vec![Cell::text(&name), Cell::text(basis)]);
         self.attachments.push((name, content));
         link
     }
 }
 
-fn summary(study: &Study, standings: Option<&Standings>) -> Markup {
+fn link(file: &str) -> Markup {
+    let format = match file.rsplit('.').next().unwrap_or_default() {
+        "tex" => "LaTeX".to_owned(),
+        extension => extension.to_uppercase(),
+    };
+    html! { " " a.file href={ (ATTACHMENTS) "/" (file) } { (format) } }
+}
+
+fn answer(study: &Study, summary: Option<&Summary>) -> Markup {
     html! {
         @if !study.audit.is_clean() {
             p.verdict.bad { "Some runs failed or contradict each other, so read the next section first." }
         }
-        @match standings {
-            Some(standings) => @for sentence in standings.sentences() { p.answer { (sentence) } },
+        @match summary {
+            Some(summary) => @for sentence in summary.sentences() { p.answer { (sentence) } },
             None => p { "No instance has the runs of all configs yet." },
         }
-    }
-}
-
-/// A form that gives the command of any run.
-fn repeater(study: &Study, commands: &Commands) -> Markup {
-    let (plan, first) = (study.plan, study.contenders[0].index);
-    let digests =
-        |instance: usize| Vec::from_iter(plan.readings.iter().map(|it| &*it[instance])).join(" ");
-    html! {
-        form #repeat .controls data-prefix=(commands.prefix) {
-            label { "Config " select { @for it in &study.contenders {
-                option value=(it.variant.digest) data-reading=(it.variant.reading) { (it.label) }
-            } } }
-            label { "Instance " select { @for (place, it) in plan.instances.iter().enumerate() {
-                option value=(digests(place)) { (it.name) }
-            } } }
-            label { "Seed " select { @for seed in &plan.seeds { option { (seed) } } } }
-        }
-        pre #command aria-live="polite" { (commands.of(plan.job(plan.jobs_of(first).start))) }
-        p.caption { "It prints the run's record. If the folder has moved, change the path to it." }
     }
 }

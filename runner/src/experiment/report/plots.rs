@@ -1,12 +1,15 @@
 //! Plots of how the runs ended.
 
+use std::collections::HashSet;
+
 use statewalk_core::Status;
 
 use super::{
     axis::{Dimension, EDGE, Scale},
-    chart::{Chart, Layer, Point},
+    chart::Chart,
+    layer::{Layer, Point},
     marks::MAX_SERIES,
-    stats::{estimate_mean, geometric_mean},
+    stats::estimate_mean,
     study::{Contender, Study, is_solved, nodes, seconds},
     tables::lacking_gaps,
 };
@@ -23,24 +26,37 @@ pub(super) fn gap_axis(study: &Study) -> Dimension {
     )
 }
 
-/// The contenders that a legend has room for, each with its style, which is the same in all plots.
-fn plotted<'a>(study: &'a Study) -> impl Iterator<Item = (usize, &'a Contender<'a>)> {
-    study.contenders.iter().take(MAX_SERIES).enumerate()
-}
+/// The contenders that a legend has room for, in their order. The place of each is its style, which
+/// is the same in all plots.
+pub(super) struct Plotted<'a>(pub(super) Vec<&'a Contender<'a>>);
 
-/// A series for each contender that has points.
-pub(super) fn series(study: &Study, points: impl Fn(&Contender) -> Vec<Point>) -> Vec<Layer> {
-    let layer = |(style, it): (_, &Contender)| Layer::Series {
-        label: it.label.clone(),
-        style,
-        points: points(it),
-        is_curve: true,
-    };
-    plotted(study).map(layer).filter(|layer| !layer.points().is_empty()).collect()
+impl<'a> Plotted<'a> {
+    /// The first that are `wanted`.
+    pub(super) fn new(wanted: impl Iterator<Item = &'a Contender<'a>>) -> Self {
+        let mut seen = HashSet::new();
+        let mut all = Vec::from_iter(wanted.filter(|it| seen.insert(it.index)).take(MAX_SERIES));
+        all.sort_by_key(|it| it.index);
+        Self(all)
+    }
+
+    pub(super) fn style(&self, contender: &Contender) -> Option<usize> {
+        self.0.iter().position(|it| it.index == contender.index)
+    }
+
+    /// A curve for each that has points.
+    pub(super) fn curves(&self, points: impl Fn(&Contender) -> Vec<Point>) -> Vec<Layer> {
+        let layer = |(style, it): (_, &&Contender)| Layer::Series {
+            label: it.label.clone(),
+            style,
+            points: points(it),
+            is_curve: true,
+        };
+        self.0.iter().enumerate().map(layer).filter(|it| !it.points().is_empty()).collect()
+    }
 }
 
 /// One for solutions, and one for proofs where those are fewer.
-pub(super) fn cactuses(study: &Study) -> Vec<Chart> {
+pub(super) fn cactuses(study: &Study, plotted: &Plotted) -> Vec<Chart> {
     let cactus = |name, deed: &str, counts: fn(&Record) -> bool| {
         let points = |contender: &Contender| {
             let records =
@@ -60,7 +76,7 @@ pub(super) fn cactuses(study: &Study) -> Vec<Chart> {
             name,
             [&basis, "Lower and further right is better."],
             axes,
-            series(study, points),
+            plotted.curves(points),
         )
     };
     let mut plots = Vec::from_iter(cactus("cactus", "ended with an answer", is_solved));
@@ -71,39 +87,35 @@ pub(super) fn cactuses(study: &Study) -> Vec<Chart> {
     plots
 }
 
-pub(super) fn quality_against_time(study: &Study) -> Option<Chart> {
+pub(super) fn quality_against_time(study: &Study, plotted: &Plotted) -> Option<Chart> {
     let common = &study.common_with_cost;
-    let place = |contender: &Contender| {
-        let time = geometric_mean(common.scores_of(contender).map(|score| score.seconds))?;
-        Some((time, estimate_mean(common.gaps_of(contender))?))
-    };
-    let places: Vec<_> =
-        plotted(study).filter_map(|(style, it)| Some((style, it, place(it)?))).collect();
+    let places =
+        Vec::from_iter(study.contenders.iter().filter_map(|it| Some((it, study.place(it)?))));
+    let mut others = Vec::new();
     let (mut layers, mut marks) = (Vec::new(), Vec::new());
     // Neighbours in a sweep differ in its last key alone.
     let are_neighbours = |a: &Contender, b: &Contender| {
         let mut pairs = a.variant.params.values().zip(b.variant.params.values()).rev().skip(1);
         a.variant.run == b.variant.run && pairs.all(|(a, b)| a == b)
     };
-    for sweep in places.chunk_by(|a, b| are_neighbours(a.1, b.1)) {
-        let points = sweep.iter().map(|&(_, _, (time, gap))| (time, gap.value)).collect();
-        layers.push(Layer::Line { of: None, points });
-        for &(style, contender, (time, gap)) in sweep {
-            let points =
-                gap.interval.map_or(Vec::new(), |(low, high)| vec![(time, low), (time, high)]);
-            marks.push(Layer::Line { of: Some((contender.label.clone(), style)), points });
-            marks.push(Layer::Series {
-                label: contender.label.clone(),
-                style,
-                points: vec![(time, gap.value)],
-                is_curve: false,
-            });
-        }
+    for sweep in places.chunk_by(|a, b| are_neighbours(a.0, b.0)) {
+        layers.push(Layer::Line(sweep.iter().map(|it| it.1).collect()));
     }
+    for (contender, point) in places {
+        let Some(style) = plotted.style(contender) else {
+            others.push(point);
+            continue;
+        };
+        let (label, gap) = (contender.label.clone(), estimate_mean(common.gaps_of(contender))?);
+        marks.extend(Layer::bar(&label, style, point.0, gap));
+        marks.push(Layer::Series { label, style, points: vec![point], is_curve: false });
+    }
+    let rest = if others.is_empty() { "" } else { " Grey dots are the other configs." };
+    layers.push(Layer::Dots(others));
     layers.extend(marks);
     let basis = format!(
         "The geometric mean of the time and the arithmetic mean of the gap, over {}. Bars are 95% \
-         confidence intervals, and grey lines join the values of a sweep.",
+         confidence intervals, and grey lines join the values of a sweep.{rest}",
         common.description,
     );
     let advice = format!("Lower and further left is better.{}", lacking_gaps(study));

@@ -62,16 +62,20 @@ function enliven(sheet) {
     return element;
   }
 
-  /** Paper can be neither paged nor scrolled, so it gets all rows, in blocks of columns. */
+  /** Paper can be neither paged nor scrolled, so it gets all pages, in blocks of columns. */
   function addPrinted() {
+    const kept = filtered();
     const [, ...others] = headers.keys();
     const width = Math.ceil(others.length / Math.ceil(others.length / PRINTED_COLUMNS));
     for (let first = 0; first < others.length; first += width) {
       const columns = [0, ...others.slice(first, first + width)];
       const table = Object.assign(document.createElement("table"), { className: "printed" });
       table.createTHead().append(line(headers.map((header) => header.textContent), columns, "th"));
+      if (kept.length < rows.length) {
+        table.createCaption().append(`Only the ${kept.length} of ${rows.length} rows that contain “${filter?.value}”.`);
+      }
       const body = table.createTBody();
-      for (const row of filtered()) body.append(line(row, columns));
+      for (const row of kept) body.append(line(row, columns));
       sheet.append(table);
     }
   }
@@ -102,36 +106,21 @@ function enliven(sheet) {
   sheet.querySelector(".on")?.addEventListener("click", () => show(page + 1));
 }
 
-/**
- * Hides a series in all plots, or shows it again.
- * @param {Element} entry its entry in a legend
- */
-function toggle(entry) {
-  const [label, hides] = [entry.getAttribute("data-hides"), entry.ariaPressed === "true"];
-  for (const part of document.querySelectorAll("[data-series], [data-hides]")) {
-    if (part.getAttribute("data-series") === label) part.classList.toggle("off", hides);
-    if (part.getAttribute("data-hides") === label) part.ariaPressed = String(!hides);
-  }
-}
-
 /** @param {Element} form */
 function showCommand(form) {
-  const [config, instance, seed] = [...form.querySelectorAll("select")].map((it) => it.selectedOptions[0]);
+  const lists = [...form.querySelectorAll("select")];
+  const [config, instance, seed] = lists.map((it) => it.selectedOptions[0]);
   const digest = instance.value.split(" ")[Number(config.dataset.reading)];
   const words = [form.getAttribute("data-prefix"), config.value, digest, seed.value];
   document.getElementById("command")?.replaceChildren(words.join(" "));
+  const run = String(instance.index * lists[2].length + seed.index);
+  for (const note of document.querySelectorAll("[data-cut-by]")) {
+    const cut = config.dataset[note.getAttribute("data-cut-by") ?? ""]?.split(" ");
+    note.toggleAttribute("hidden", !cut?.includes(run));
+  }
 }
 
 for (const sheet of document.querySelectorAll(".sheet")) enliven(sheet);
-for (const entry of document.querySelectorAll("g")) {
-  if (!entry.hasAttribute("data-hides")) continue;
-  entry.addEventListener("click", () => toggle(entry));
-  entry.addEventListener("keydown", (event) => {
-    if (event.key !== " " && event.key !== "Enter") return;
-    event.preventDefault();
-    toggle(entry);
-  });
-}
 for (const form of document.forms) {
   form.addEventListener("change", () => showCommand(form));
   addEventListener("pageshow", () => showCommand(form));

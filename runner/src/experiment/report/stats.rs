@@ -6,6 +6,8 @@ use statewalk_core::{
 };
 
 pub(super) const RESAMPLES: usize = 2000;
+/// From so many values on, resampling takes long and gives what the normal distribution gives.
+pub(super) const MANY: usize = 5000;
 
 /// A mean, with its 95% confidence interval if it is of two values or more.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,6 +33,11 @@ pub(super) fn estimate_mean(values: impl IntoIterator<Item = f64>) -> Option<Est
     let value = mean(values.iter().copied())?;
     if values.iter().all(|&other| other == values[0]) {
         return Some(Estimate { value, interval: (values.len() > 1).then_some((value, value)) });
+    }
+    if values.len() >= MANY {
+        let variance = mean(values.iter().map(|it| (it - value).powi(2)))?;
+        let margin = 1.96 * (variance / values.len() as f64).sqrt();
+        return Some(Estimate { value, interval: Some((value - margin, value + margin)) });
     }
     let mut rng = Rng::seed_from_u64(0);
     let place = Uniform::new(0, values.len() as u32).ok()?;
@@ -91,6 +98,13 @@ mod tests {
         assert_near(estimate_mean(sample()).unwrap(), 410.35, (310.4, 511.8));
         assert_near(estimate_geometric_mean(sample()).unwrap(), 190.8136161801595, (110.7, 313.3));
         assert!((geometric_mean([1.0, 4.0, 16.0]).unwrap() - 4.0).abs() < 1e-12);
+    }
+
+    #[test]
+    fn the_interval_of_many_values_agrees_with_the_bootstrap() {
+        let values = || std::iter::repeat_with(sample).flatten();
+        let resampled = estimate_mean(values().take(MANY - 1)).unwrap().interval.unwrap();
+        assert_near(estimate_mean(values().take(MANY)).unwrap(), 410.35, resampled);
     }
 
     #[test]

@@ -80,6 +80,11 @@ impl Common {
         self.instances_of(contender).filter_map(|instance| contender.scores[instance])
     }
 
+    /// The geometric mean.
+    pub(super) fn mean_time(&self, contender: &Contender) -> Option<f64> {
+        geometric_mean(self.scores_of(contender).map(|score| score.seconds))
+    }
+
     /// The gaps of `contender`, if it has all. A mean over only some would flatter it.
     pub(super) fn gaps_of(&self, contender: &Contender) -> Vec<f64> {
         self.scores_of(contender).map(|score| score.gap).collect::<Option<_>>().unwrap_or_default()
@@ -167,6 +172,12 @@ impl<'a> Study<'a> {
     /// All contenders but the baseline.
     pub(super) fn challengers(&self) -> impl Iterator<Item = &Contender<'a>> {
         self.contenders.iter().filter(|contender| contender.index != self.baseline().index)
+    }
+
+    /// The mean time and the mean gap of `contender`, on the same instances.
+    pub(super) fn place(&self, contender: &Contender) -> Option<(f64, f64)> {
+        let common = &self.common_with_cost;
+        common.mean_time(contender).zip(mean(common.gaps_of(contender)))
     }
 
     pub(super) fn best_cost(

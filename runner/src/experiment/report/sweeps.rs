@@ -1,65 +1,138 @@
-//! Plots against a swept key.
+//! Plots and tables of a measure against a swept key.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
+
+use serde_json::Value;
 
 use super::{
     axis::{Dimension, Scale},
-    chart::{Chart, Layer, Point},
+    chart::Chart,
+    layer::Layer,
     marks::MAX_SERIES,
-    plots::{gap_axis, time_axis},
-    stats::{geometric_mean, mean},
-    study::{Contender, Study},
+    measures::Measure,
+    plots::Plotted,
+    study::Study,
+    table::{Cell, Kind, Table},
 };
+use crate::experiment::plan::plain;
 
-/// The gap and the time against each key that is swept over numbers.
-pub(super) fn sweeps(study: &Study) -> Vec<Chart> {
-    let keys = BTreeSet::from_iter(study.contenders.iter().flat_map(|it| it.variant.params.keys()));
-    let (with_cost, solved) = (&study.common_with_cost, &study.common);
-    let gap = |it: &Contender| mean(with_cost.gaps_of(it));
-    let time = |it: &Contender| geometric_mean(solved.scores_of(it).map(|score| score.seconds));
-    let plots = |key: &String| {
-        let bases = [("Arithmetic", with_cost), ("Geometric", solved)]
-            .map(|(kind, common)| format!("{kind} means over {}.", common.description));
-        [
-            sweep(study, key, ("gap", &bases[0], gap_axis(study)), &gap),
-            sweep(study, key, ("time", &bases[1], time_axis(study)), &time),
-        ]
-    };
-    keys.into_iter().flat_map(plots).flatten().collect()
+pub(super) struct Sweep<'a> {
+    pub(super) key: &'a str,
+    /// Its values: numbers in order, and others as they come.
+    values: Vec<&'a Value>,
+    lines: Vec<Line>,
 }
 
-/// A line for each set of configs that differ in `key` alone.
-fn sweep(
-    study: &Study,
-    key: &str,
-    (measure, basis, y): (&str, &str, Dimension),
-    figure: &dyn Fn(&Contender) -> Option<f64>,
-) -> Option<Chart> {
-    let mut lines: Vec<(String, Vec<Point>)> = Vec::new();
-    for contender in &study.contenders {
-        let value = contender.variant.params.get(key).and_then(serde_json::Value::as_f64);
-        let Some(point) = value.zip(figure(contender)) else { continue };
-        let label = contender.variant.label_without(key);
-        match lines.iter().position(|line| line.0 == label) {
-            Some(place) => lines[place].1.push(point),
-            None if lines.len() < MAX_SERIES => lines.push((label, vec![point])),
-            None => {}
-        }
+/// The configs that differ in the key alone.
+struct Line {
+    label: String,
+    /// Unless the plots have no room for it.
+    style: Option<usize>,
+    /// For each value, the place of its config among the contenders.
+    places: Vec<Option<usize>>,
+}
+
+/// One for each key that has several values.
+pub(super) fn sweeps<'a>(study: &'a Study, plotted: &Plotted) -> Vec<Sweep<'a>> {
+    let keys = BTreeSet::from_iter(study.contenders.iter().flat_map(|it| it.variant.params.keys()));
+    let mut sweeps = Vec::from_iter(keys.into_iter().map(|key| Sweep::new(study, key)));
+    sweeps.retain(|sweep| sweep.lines.iter().any(|it| it.places.iter().flatten().count() > 1));
+    let mut styles = MAX_SERIES..;
+    for sweep in sweeps.iter_mut().filter(|it| it.values.iter().any(|value| value.is_number())) {
+        let mut lines = Vec::from_iter(&mut sweep.lines);
+        let is_plotted = |&place: &usize| plotted.style(&study.contenders[place]).is_some();
+        lines.sort_by_key(|line| !line.places.iter().flatten().any(is_plotted));
+        lines.into_iter().take(MAX_SERIES).for_each(|line| line.style = styles.next());
     }
-    lines.iter().find(|line| line.1.len() > 1)?;
-    let values = || lines.iter().flat_map(|line| &line.1).map(|point| point.0);
-    let (least, most) = (values().reduce(f64::min)?, values().reduce(f64::max)?);
-    let scale = match values().all(|it| it.fract() == 0.0) {
-        _ if least > 0.0 && most >= 16.0 * least => Scale::Log,
-        true => Scale::Whole,
-        false => Scale::Linear,
-    };
-    let series = |(style, (label, mut points)): (usize, (String, Vec<Point>))| {
-        points.sort_by(|a, b| a.0.total_cmp(&b.0));
-        Layer::Series { label, style, points, is_curve: false }
-    };
-    let name =
-        format!("sweep-{}-{measure}", key.replace(|it: char| !it.is_ascii_alphanumeric(), "-"));
-    let layers = lines.into_iter().enumerate().map(series).collect();
-    Chart::new(&name, [basis, ""], [Dimension::new(key, scale), y], layers)
+    sweeps
+}
+
+impl<'a> Sweep<'a> {
+    fn new(study: &'a Study, key: &'a str) -> Self {
+        let swept = || {
+            let all = study.contenders.iter().enumerate();
+            all.filter_map(|(place, it)| Some((place, it.variant, it.variant.params.get(key)?)))
+        };
+        // 2 and 2.0 are one value.
+        let is_same =
+            |a: &Value, b: &Value| a == b || a.as_f64().is_some_and(|it| b.as_f64() == Some(it));
+        let mut values = Vec::<&Value>::new();
+        for (.., value) in swept() {
+            if !values.iter().any(|known| is_same(known, value)) {
+                values.push(value);
+            }
+        }
+        let number = |value: &Value| value.as_f64().unwrap_or(f64::INFINITY);
+        values.sort_by(|a, b| number(a).total_cmp(&number(b)));
+        let (mut lines, mut by_label) = (Vec::new(), HashMap::new());
+        for (place, variant, value) in swept() {
+            let line = *by_label.entry(variant.label_without(key)).or_insert_with_key(|label| {
+                lines.push(Line {
+                    label: label.clone(),
+                    style: None,
+                    places: vec![None; values.len()],
+                });
+                lines.len() - 1
+            });
+            let column = values.iter().position(|known| is_same(known, value));
+            lines[line].places[column.expect("each value was listed")] = Some(place);
+        }
+        Self { key, values, lines }
+    }
+
+    fn name(&self, measure: &Measure) -> String {
+        let key = self.key.replace(|it: char| !it.is_ascii_alphanumeric(), "-");
+        format!("sweep-{key}-{}", measure.name)
+    }
+
+    /// A row for each line, and a column for each value.
+    pub(super) fn table(&self, measure: &Measure) -> Table {
+        let cell = |place: &Option<usize>| {
+            Cell::maybe(place.and_then(|it| measure.estimates[it]), Cell::Brief)
+        };
+        let row = |line: &Line| {
+            [Cell::text(&line.label)].into_iter().chain(line.places.iter().map(cell)).collect()
+        };
+        let titles = Vec::from_iter(self.values.iter().map(|value| plain(value)));
+        let columns = titles.iter().map(|title| (title.as_str(), Kind::Estimate));
+        let unit = if measure.axis.scale == Scale::Time { " (s)" } else { "" };
+        let basis = format!(
+            "Rows are configs, columns are values of {}, and cells are the {}{unit}. {}",
+            self.key, measure.axis.label, measure.basis
+        );
+        let columns = [("config", Kind::Text)].into_iter().chain(columns);
+        Table::new(&self.name(measure), basis, columns, self.lines.iter().map(row))
+    }
+
+    /// It shows the values that are numbers, if there are several.
+    pub(super) fn plot(&self, measure: &Measure) -> Option<Chart> {
+        let numbers = Vec::from_iter(self.values.iter().map_while(|value| value.as_f64()));
+        let [least, .., most] = numbers[..] else { return None };
+        let scale = match numbers.iter().all(|it| it.fract() == 0.0) {
+            _ if least > 0.0 && most >= 16.0 * least => Scale::Log,
+            true => Scale::Whole,
+            false => Scale::Linear,
+        };
+        let mut layers = Vec::new();
+        for Line { label, style, places } in &self.lines {
+            let Some(style) = *style else { continue };
+            let estimates = places.iter().map(|place| measure.estimates[(*place)?]);
+            let mut points = Vec::new();
+            for (&x, estimate) in numbers.iter().zip(estimates) {
+                let Some(estimate) = estimate else { continue };
+                layers.extend(Layer::bar(label, style, x, estimate));
+                points.push((x, estimate.value));
+            }
+            if !points.is_empty() {
+                layers.push(Layer::Series { label: label.clone(), style, points, is_curve: false });
+            }
+        }
+        let mut basis = format!("{} Bars are 95% confidence intervals.", measure.basis);
+        if self.lines.len() > MAX_SERIES {
+            basis +=
+                &format!(" It shows {MAX_SERIES} of the {} rows of its table.", self.lines.len());
+        }
+        let axes = [Dimension::new(self.key, scale), measure.axis.clone()];
+        Chart::new(&self.name(measure), [&basis, ""], axes, layers)
+    }
 }

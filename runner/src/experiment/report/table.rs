@@ -38,6 +38,8 @@ pub(super) enum Cell {
     /// From 0 to 1, shown to four decimals.
     Share(f64),
     Estimate(Estimate),
+    /// Shown like `Real`, or from 100 on like `Rough`, with its interval only in CSV.
+    Brief(Estimate),
     /// No number, and why. CSV leaves it empty, so that the column stays numeric.
     Absent(&'static str),
 }
@@ -69,6 +71,8 @@ impl Cell {
             Self::Estimate(Estimate { value, interval: Some((low, high)) }) => {
                 format!("{} [{}, {}]", real(value), real(low), real(high))
             }
+            Self::Brief(Estimate { value: value @ ..100.0, .. }) => real(value),
+            Self::Brief(Estimate { value, .. }) => Self::Rough(value).shown(),
             Self::Absent(reason) => reason.to_owned(),
         }
     }
@@ -82,7 +86,8 @@ impl Cell {
             | Self::Real(number)
             | Self::Rough(number)
             | Self::Share(number) => (number.into(), None),
-            Self::Estimate(Estimate { value, interval }) => (value.into(), interval),
+            Self::Estimate(Estimate { value, interval })
+            | Self::Brief(Estimate { value, interval }) => (value.into(), interval),
             Self::Absent(_) => (Value::Null, None),
         };
         let (low, high) = interval.unzip();

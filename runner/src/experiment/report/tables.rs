@@ -1,13 +1,10 @@
 //! The report's tables of results.
 
-use std::cmp::Ordering;
-
 use bytesize::MIB;
 use statewalk_core::plugin::host::SolutionValue;
 
 use super::{
-    significance::{Test, correct, signed_rank},
-    stats::{RESAMPLES, estimate_geometric_mean, estimate_mean, geometric_mean, mean, median},
+    stats::{estimate_mean, geometric_mean, mean, median},
     study::{Contender, MIN_SECONDS, Score, Study, gap},
     table::{
         Cell,
@@ -15,7 +12,7 @@ use super::{
         Table,
     },
 };
-use crate::experiment::store::{Ending, Usage};
+use crate::experiment::store::{Ending, Entry, Usage};
 
 /// The contradictions and the failed runs, where there are any.
 pub(super) fn findings(study: &Study) -> Vec<Table> {
@@ -152,7 +149,16 @@ fn value_cell(value: SolutionValue) -> Cell {
     }
 }
 
+/// Where a puzzle has values, an estimate is in units that mean nothing to a reader.
+fn initial_estimate(Entry { record, .. }: &Entry) -> Option<f64> {
+    record.initial_estimate.filter(|_| record.value_bound.is_none()).map(|it| it as f64)
+}
+
 pub(super) fn effort(study: &Study) -> Table {
+    // Version 0.1 did not store whether an estimate is a bound.
+    let has_unknown_kind = (study.contenders.iter())
+        .flat_map(|it| study.entries(it, study.all_instances()))
+        .any(|it| it.usage.estimate_is_bound.is_none() && initial_estimate(it).is_some());
     let row = |contender: &Contender| {
         let typical = |measure: fn(Score) -> f64| {
             Cell::maybe(geometric_mean(study.common.scores_of(contender).map(measure)), Cell::Rough)
@@ -160,30 +166,34 @@ pub(super) fn effort(study: &Study) -> Table {
         let solved = || study.entries(contender, study.common.instances_of(contender));
         let cpu =
             solved().filter_map(|entry| entry.usage.cpu_seconds).map(|cpu| cpu.max(MIN_SECONDS));
-        let estimates = solved()
-            .filter(|it| it.record.value_bound.is_none())
-            .filter_map(|entry| Some(entry.record.initial_estimate? as f64));
-        let most = |bytes: fn(Usage) -> Option<u64>| {
+        let estimate = |is_bound: Option<bool>| {
+            let runs = solved().filter(|it| it.usage.estimate_is_bound == is_bound);
+            Cell::maybe(mean(runs.filter_map(initial_estimate)), Cell::Real)
+        };
+        let most = |bytes: fn(&Usage) -> Option<u64>| {
             let all =
-                study.entries(contender, study.all_instances()).filter_map(|it| bytes(it.usage));
+                study.entries(contender, study.all_instances()).filter_map(|it| bytes(&it.usage));
             Cell::maybe(all.max().map(|bytes| bytes as f64 / MIB as f64), Cell::Rough)
         };
-        vec![
+        let mut cells = vec![
             Cell::text(&contender.label),
             typical(|score| score.seconds),
             Cell::maybe(geometric_mean(cpu), Cell::Rough),
             typical(|score| score.expanded),
             typical(|score| score.generated),
-            Cell::maybe(mean(estimates), Cell::Real),
+            estimate(Some(true)),
+            estimate(Some(false)),
             most(|it| it.peak_bytes),
             most(|it| it.search_bytes),
             most(|it| it.table_bytes),
             Cell::count(study.common.instances_of(contender).count()),
-        ]
+        ];
+        cells.extend(has_unknown_kind.then(|| estimate(None)));
+        cells
     };
     let basis = format!(
-        "Geometric means over {}. Time is {}. The initial estimate is an arithmetic mean, and memory \
-         the most of any run.",
+        "Geometric means over {}. Time is {}. The estimates for the start are arithmetic means, and \
+         memory is the most of any run.",
         study.common.description,
         study.time_noun(),
     );
@@ -192,82 +202,20 @@ pub(super) fn effort(study: &Study) -> Table {
         "CPU time (s)",
         "expanded",
         "generated",
-        "initial estimate",
+        "initial bound",
+        "initial ranking",
         "peak MiB",
         "search MiB",
         "tables MiB",
         "n",
     ];
+    let titles = titles.into_iter().chain(has_unknown_kind.then_some("estimate of unknown kind"));
     let columns = [("config", Text)].into_iter().chain(titles.map(|title| (title, Number)));
     Table::new("effort", basis, columns, study.contenders.iter().map(row)).advising(
-        "CPU time also covers setting up the instance. The peak is the whole process's, and includes \
-         the building of a table in the run that met it first.",
+        "A higher bound is a better heuristic, but a ranking has units of its own. CPU time also \
+         covers setting up the instance. The peak is the whole process's, and includes the building \
+         of a table in the run that met it first.",
     )
-}
-
-pub(super) fn comparisons(study: &Study) -> Table {
-    let (baseline, terms) = (study.baseline(), study.terms());
-    let better = if terms.maximises() { Ordering::Greater } else { Ordering::Less };
-    let row = |contender: &Contender| {
-        let pairs = || {
-            contender.scores.iter().zip(&baseline.scores).filter_map(|(own, base)| own.zip(*base))
-        };
-        let differences = || pairs().filter_map(|(own, base)| Some(own.cost? - base.cost?));
-        let count = |order| {
-            Cell::count(differences().filter(|it| it.partial_cmp(&0.0) == Some(order)).count())
-        };
-        let ratio = |measure: fn(Score) -> f64| {
-            let ratios = pairs().map(|(own, base)| measure(own) / measure(base));
-            Cell::maybe(estimate_geometric_mean(ratios), Cell::Estimate)
-        };
-        let of_ratio = |measure: fn(Score) -> f64| {
-            signed_rank(pairs().map(|(own, base)| (measure(own) / measure(base)).ln()))
-        };
-        let tests =
-            [signed_rank(differences()), of_ratio(|it| it.seconds), of_ratio(|it| it.expanded)];
-        let cells = vec![
-            Cell::text(&contender.label),
-            Cell::count(pairs().count()),
-            count(better),
-            count(Ordering::Equal),
-            count(better.reverse()),
-            Cell::maybe(estimate_mean(differences()), Cell::Estimate),
-            ratio(|score| score.seconds),
-            ratio(|score| score.expanded),
-        ];
-        (cells, tests)
-    };
-    let mut rows = Vec::from_iter(study.challengers().map(row));
-    let family = Vec::from_iter(rows.iter_mut().flat_map(|row| &mut row.1).flatten());
-    let basis = format!(
-        "Each config against {}, over the n instances that both solved: the arithmetic mean of the \
-         differences, and geometric means of the ratios of {} and of nodes. Each p is from a Wilcoxon \
-         signed-rank test, with Holm's correction for all {} of them. Brackets hold 95% confidence \
-         intervals, which are not corrected.",
-        baseline.label,
-        study.time_noun(),
-        family.len(),
-    );
-    correct(family, 0);
-    let advice = format!(
-        "A difference {} 0 or a ratio below 1 favours the row. The intervals come from {RESAMPLES} \
-         bootstrap resamples of the instances. --baseline picks another config.",
-        if terms.maximises() { "above" } else { "below" },
-    );
-    let [better, worse, difference] = match terms {
-        SolutionValue::Cost(_) => ["cheaper", "dearer", "cost difference"],
-        _ => ["better", "worse", "value difference"],
-    };
-    let counts = ["both solved", better, "equal", worse].map(|title| (title, Number));
-    let estimates = [difference, "time ratio", "expanded ratio"].map(|title| (title, Estimate));
-    let columns = [("config", Text)].into_iter().chain(counts).chain(estimates);
-    let on_cost = format!("{} p", terms.noun());
-    let columns = columns.chain([&on_cost, "time p", "expanded p"].map(|title| (title, Number)));
-    let with_tests = |(mut cells, tests): (Vec<Cell>, [Option<Test>; 3])| {
-        cells.extend(tests.map(|test| Cell::maybe(test.map(|it| it.p), Cell::Share)));
-        cells
-    };
-    Table::new("comparisons", basis, columns, rows.into_iter().map(with_tests)).advising(advice)
 }
 
 /// The title and the table of cost, of time and of nodes, with a row for each instance.

@@ -138,7 +138,7 @@ impl Journal {
 }
 
 /// What one job took. Building or loading tables, which only a worker's first job does, is apart.
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Usage {
     /// Unknown after a crash.
     pub(crate) cpu_seconds: Option<f64>,
@@ -152,4 +152,10 @@ pub(crate) struct Usage {
     /// Whether the process was stopped for a while, which the wall times then include.
     #[serde(default)]
     pub(crate) suspended: bool,
+    /// Not in every folder.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) phases: Vec<statewalk_core::PhaseWork>,
+    /// Whether the record's initial estimate is a lower bound. Not in every folder.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) estimate_is_bound: Option<bool>,
 }

@@ -159,7 +159,13 @@ impl Server<'_> {
         {
             record.stopped_by = Some(Stop::Time);
         }
-        Ok(Reply::Done(record.into(), Usage { table_bytes: Some(tables.used_bytes()), ..usage }))
+        let usage = Usage {
+            table_bytes: Some(tables.used_bytes()),
+            phases: std::mem::take(&mut record.phases),
+            estimate_is_bound: record.initial_estimate.map(|_| record.is_estimate_a_bound),
+            ..usage
+        };
+        Ok(Reply::Done(record.into(), usage))
     }
 }
 

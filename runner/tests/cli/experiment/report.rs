@@ -92,6 +92,11 @@ fn the_tables_agree_with_figures_worked_by_hand() {
     for (column, value) in paired.into_iter().chain(differences).chain(ratios) {
         check("comparisons", 0, column, value);
     }
+    for (measure, values) in [("expanded", [10.0, 20.0]), ("solved", [100.0, 200.0 / 3.0])] {
+        check(&format!("sweep-engine-width-{measure}"), 0, "1", values[0]);
+        check(&format!("sweep-engine-width-{measure}"), 0, "8", values[1]);
+    }
+    check("sweep-engine-width-gap", 0, "1 high", 30.0);
     check("instances-cost", 2, "best known", 4.0);
     assert!(
         read(&folder, "report/instances-cost.tex")
@@ -109,8 +114,11 @@ fn the_tables_agree_with_figures_worked_by_hand() {
     }
     let page = read(&folder, "report.html");
     let answers = [
-        "best solutions come from “beam width=1” (3 of 3",
-        "fastest is “beam width=1”",
+        "“beam width=1” solves the most: 3 of 3",
+        "best solutions come from “beam width=8”. Its mean gap is 2.50% over n = 2 of 3",
+        "It solves only 2 of 3",
+        "fastest is “beam width=1”. The geometric mean of its search time is 4.00 s",
+        "from faster to better: “beam width=1”, “beam width=8”",
         "may be chance",
     ];
     assert!(answers.iter().all(|it| page.contains(it)), "{page}");
@@ -158,7 +166,7 @@ fn names_stay_text_in_every_format() {
     run_into(&folder, "out");
     folder.run("experiment report out", "").ok();
     let page = read(&folder, "report.html");
-    assert_eq!(page.matches("<script").count(), 1);
+    assert_eq!(page.matches("<script").count(), 2);
     assert!(page.contains("<td class=\"text\">&lt;script&gt;</td>") && !page.contains(" src="));
     let plot = read(&folder, "report/cactus.svg");
     assert!(plot.contains("&lt;script&gt;") && !plot.contains("<script"));
@@ -256,4 +264,76 @@ fn a_config_without_any_solution_leaves_the_others_their_costs() {
     let table = rows(&read(&folder, "report/cost.csv"));
     assert_eq!([0, 1].map(|row| table[row]["total cost"].parse().ok()), [Some(21), None]);
     assert!(read(&folder, "report.html").contains("but for the configs that found none"));
+}
+
+#[test]
+fn every_file_has_a_caption_with_its_n() {
+    let folder = report_on(std::array::from_fn(|_| json!({ "cost": 5 })));
+    let captions = rows(&read(&folder, "report/captions.csv"));
+    let files = fs::read_dir(folder.path().join("out/report")).unwrap();
+    // All but the captions themselves, and the hidden list of files.
+    assert_eq!(files.count(), captions.len() + 2);
+    let cost = captions.iter().find(|row| row["file"] == "cost.csv").unwrap();
+    assert!(cost["caption"].starts_with("Arithmetic means and medians over all n = 3 instances"));
+}
+
+#[test]
+fn bounds_and_rankings_have_columns_of_their_own() {
+    let runs = "[[run]]\nconfig = \"floodit-beam\"\n[[run]]\nconfig = \"floodit-ida-star\"\n";
+    let folder = Folder::new().with("b", "012\n120\n201\n");
+    let folder = folder.with("e.toml", format!("inputs = [\"b\"]\n{runs}"));
+    run_into(&folder, "out");
+    folder.run("experiment report out", "").ok();
+    let (effort, records) = (rows(&read(&folder, "report/effort.csv")), export(&folder, "out"));
+    let estimate = |row: usize, kind: &str| effort[row][&format!("initial {kind}")].parse().ok();
+    let [ranking, bound] = [0, 1].map(|row| records[row]["initial_estimate"].as_f64());
+    assert!(ranking.is_some() && bound.is_some());
+    assert_eq!([estimate(0, "bound"), estimate(0, "ranking")], [None, ranking]);
+    assert_eq!([estimate(1, "bound"), estimate(1, "ranking")], [bound, None]);
+}
+
+#[test]
+fn the_phases_account_for_all_answers_nodes_and_time() {
+    let experiment = r#"inputs = ["boards"]
+[[run]]
+config = "c.toml"
+set = { "phase.proof.heuristic.kind" = "manhattan" }
+[[run]]
+config = "tiles"
+set = { "heuristic.kind" = "manhattan" }
+"#;
+    let folder = Folder::new()
+        .with("c.toml", include_str!("../../../../configs/samples/phases.toml"))
+        .with("boards", "1 4 2 3 0 5 6 7 8\n8 7 6 5 4 3 2 1 0\n5 4 7 3 8 2 0 6 1\n")
+        .with("e.toml", experiment);
+    run_into(&folder, "out");
+    folder.run("experiment report out", "").ok();
+    let (records, table) = (export(&folder, "out"), rows(&read(&folder, "report/phases.csv")));
+    let list = |record: &Value, field: &str| record[field].as_array().unwrap().clone();
+    for record in &records {
+        let sum = |field: &str| -> f64 {
+            list(record, "phases").iter().map(|it| it[field].as_f64().unwrap()).sum()
+        };
+        assert_eq!(Some(sum("expanded")), record["expanded"].as_f64());
+        assert!(0.0 < sum("seconds") && Some(sum("seconds")) <= record["seconds"].as_f64());
+    }
+    // Without its second phase, a run expands just the nodes of the first.
+    let keys = "--set phase.proof.nodes=0 --set phase.proof.heuristic.kind=manhattan";
+    let alone = folder.run(&format!("solve c.toml boards --json {keys}"), "");
+    for (alone, record) in alone.records().iter().zip(&records) {
+        assert_eq!(record["phases"][0]["expanded"], alone["expanded"]);
+    }
+    assert_eq!([0, 1].map(|row| &table[row]["phase"]), ["quick", "proof"]);
+    for (config, records) in ["c.toml", "tiles"].into_iter().zip(records.chunks(3)) {
+        let own = Vec::from_iter(table.iter().filter(|row| row["config"] == config));
+        for row in &own {
+            let is_own =
+                |it: &&Value| list(it, "improvements").pop().unwrap()["phase"] == row["phase"];
+            assert_eq!(row["answers"], records.iter().filter(is_own).count().to_string());
+        }
+        for (column, total) in [("answers", 3.0), ("first solutions", 3.0), ("time %", 100.0)] {
+            let sum: f64 = own.iter().map(|row| row[column].parse::<f64>().unwrap()).sum();
+            assert!((sum - total).abs() < 1e-9, "{config}, {column}: {sum}");
+        }
+    }
 }
