@@ -78,6 +78,7 @@ pub(super) fn table(study: &Study) -> Option<Table> {
     let numbers = ["runs", "first solutions", "answers", "time (s)", "time %", "expanded %"];
     let columns = [("config", Text), ("phase", Text)].into_iter();
     let columns = columns.chain(numbers.map(|title| (title, Number)));
-    let advice = "What an engine does between its own phases stands under the engine's name.";
+    let advice = "What an engine does between its own phases stands under the engine's name. \
+                  Making the rules, as in grounding a planning task, belongs to no phase.";
     (!rows.is_empty()).then(|| Table::new("phases", basis, columns, rows).advising(advice))
 }
