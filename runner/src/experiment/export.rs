@@ -29,7 +29,7 @@ const COLUMNS: &str = "run params seed instance status cost known_optimum lower_
     build cpu host finished";
 
 /// The columns after those of the swept keys.
-const LAST_COLUMNS: [&str; 11] = [
+const LAST_COLUMNS: [&str; 12] = [
     "value",
     "value_bound",
     "reopened",
@@ -41,6 +41,7 @@ const LAST_COLUMNS: [&str; 11] = [
     "setup_seconds",
     "phases",
     "estimate_is_bound",
+    "build_seconds",
 ];
 
 /// Print the results as CSV, or as JSON Lines

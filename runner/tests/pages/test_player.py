@@ -2,11 +2,11 @@ import json
 
 import pytest
 
-# The colour in the middle of each cell, by rows.
+# The colour in the middle of each cell, by rows. The canvas has a margin of 4 pixels.
 COLOURS = """(side) => {
   const canvas = document.querySelector("canvas");
   const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-  const middle = (place) => Math.floor(((place + 0.5) * canvas.width) / side);
+  const middle = (place) => 4 + Math.floor(((place + 0.5) * (canvas.width - 8)) / side);
   const at = (cell) => 4 * (middle(Math.floor(cell / side)) * canvas.width + middle(cell % side));
   return Array.from({ length: side * side }, (_, cell) => [...data.slice(at(cell), at(cell) + 3)]);
 }"""
