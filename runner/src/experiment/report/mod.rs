@@ -3,6 +3,7 @@
 mod anytime;
 mod axis;
 mod chart;
+mod domains;
 mod latex;
 mod layer;
 mod leads;
