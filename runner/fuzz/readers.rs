@@ -2,9 +2,10 @@
 
 #![no_main]
 
-use std::{env, fs, sync::LazyLock};
+use std::{env, fs, sync::LazyLock, time::Duration};
 
 use statewalk::{
+    MemoryPool, Solver,
     fuzzing::{catalog, run},
     plugin::{InputError, host::Replay, input::Source},
 };
@@ -54,9 +55,12 @@ fn read_instances(puzzle: &str, text: &str, answer: &str) {
         Err(error) => return drop(locate(error)),
     };
     spec.describe(&instances);
+    // A few lines of PDDL can have more actions than any machine holds.
+    let mut solver = Solver::new();
+    (solver.memory, solver.limits.time) = (MemoryPool::new(64 << 20), Some(Duration::from_secs(1)));
     for instance in instances.iter().take(2) {
         instance.details();
-        let Ok(puzzle) = instance.puzzle() else { continue };
+        let Ok(puzzle) = instance.puzzle_within(&solver) else { continue };
         let line = puzzle.verify(answer).is_ok().then_some(answer);
         let mut replay = Replay::new(&*puzzle, line).unwrap();
         replay.picture();

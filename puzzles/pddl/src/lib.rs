@@ -27,6 +27,7 @@ mod instance;
 mod lifted;
 mod lists;
 mod notation;
+mod plans;
 mod random;
 mod spec;
 mod syntax;

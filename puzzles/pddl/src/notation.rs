@@ -1,7 +1,7 @@
 //! Actions, facts and plans as text.
 
 use statewalk_core::{
-    Cost, Puzzle,
+    Puzzle,
     plugin::{Description, Draw, Notation, Picture, counted, quoted},
 };
 
@@ -115,38 +115,4 @@ impl Draw for Task {
         let deleted = state.iter().filter(|&fact| !after.has(fact)).count();
         Some(Description::new(format!("It adds {} and deletes {deleted}.", counted(added, "fact"))))
     }
-}
-
-/// A plan as planners write it, and as the validator VAL reads it.
-pub(crate) fn plan_file(moves: &[String], cost: Cost) -> String {
-    moves.iter().map(|action| format!("{action}\n")).chain([format!("; cost = {cost}")]).collect()
-}
-
-/// The plans in a file for so many `instances`, each as one line after the number of its first. Of several,
-/// each ends with its cost. A file without such ends has one a line, and gives none.
-pub(crate) fn split_plans(text: &str, instances: usize) -> Option<Vec<(usize, String)>> {
-    const STATUSES: [&str; 3] = ["unsolvable", "unknown", "exceeds-max-cost"];
-    let (mut plans, mut open, mut has_ends) = (Vec::new(), None::<(usize, String)>, false);
-    for (line, number) in text.replace("\r\n", "\n").split(['\n', '\r']).zip(1..) {
-        let line = line.trim().to_lowercase();
-        if line.starts_with('{') {
-            return None;
-        }
-        let (code, comment) = line.split_once(';').unwrap_or((&line, ""));
-        // A line without a bracket is a title.
-        if code.contains(['(', ')']) && !code.starts_with('#') || STATUSES.contains(&code) {
-            let plan = &mut open.get_or_insert((number, String::new())).1;
-            *plan += if plan.is_empty() { "" } else { " " };
-            *plan += code;
-        } else if open.is_some() && !code.trim().is_empty() && !code.starts_with('#') {
-            open.iter_mut().for_each(|plan| plan.1 += &format!(" {code}"));
-        }
-        let is_cost = code.is_empty() && comment.trim_start().starts_with("cost =");
-        if is_cost && instances > 1 || STATUSES.contains(&code) {
-            plans.push(open.take().unwrap_or((number, String::new())));
-            has_ends |= is_cost;
-        }
-    }
-    plans.extend(open.or((instances == 1 && plans.is_empty()).then(|| (1, String::new()))));
-    (has_ends || instances == 1).then_some(plans)
 }

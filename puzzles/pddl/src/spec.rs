@@ -12,7 +12,7 @@ use statewalk_core::{
     },
 };
 
-use crate::{Instance, Task, instance, lifted::Domain, notation, random};
+use crate::{Instance, Task, instance, lifted::Domain, plans, random};
 
 /// A classical planning task in PDDL: any puzzle whose rules are written as actions on facts.
 ///
@@ -86,11 +86,11 @@ impl PuzzleSpec for PddlSpec {
     }
 
     fn print_answer(&self, moves: &[String], cost: Cost) -> Option<String> {
-        Some(notation::plan_file(moves, cost))
+        Some(plans::print(moves, cost))
     }
 
     fn split_answers(&self, text: &str, instances: usize) -> Option<Vec<(usize, String)>> {
-        notation::split_plans(text, instances)
+        plans::split(text, instances)
     }
 
     fn sample(&self, rng: &mut Rng) -> Option<Instance> {

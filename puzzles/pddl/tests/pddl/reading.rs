@@ -124,12 +124,13 @@ fn a_file_of_plans_is_split_at_their_costs() {
         |all: &[(usize, &str)]| Some(all.iter().map(|it| (it.0, it.1.to_owned())).collect());
     assert_eq!(
         split("My plan\r\n(a x)\r\n\r\n(b) ; why\r\n; cost = 2 (unit cost)", 1),
-        plans(&[(2, "(a x) (b) ")])
+        plans(&[(2, "(a x) (b)")])
     );
     assert_eq!(
         split("(a)\n; cost = 1\n; cost = 0\nunknown\n(b)\n", 4),
         plans(&[(1, "(a)"), (3, ""), (4, "unknown"), (5, "(b)")])
     );
+    assert_eq!(split("a x\nb", 1), plans(&[(1, "a x b")]));
     assert_eq!(split("", 1), plans(&[(1, "")]));
     assert_eq!(split("(a) (b)\n(c)", 2), None);
 }
