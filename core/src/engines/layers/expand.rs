@@ -232,7 +232,7 @@ pub(super) fn with_forced_moves<P: Puzzle>(
 }
 
 /// The chosen moves of a solution, as far as a beam could have played it. One from another engine may
-/// pass a forced move by, or go on from a goal.
+/// pass a forced move by, play one that is only legal, or go on from a goal.
 pub(super) fn without_forced_moves<P: Puzzle>(
     search: &Search<P>,
     actions: Vec<P::Action>,
@@ -242,9 +242,9 @@ pub(super) fn without_forced_moves<P: Puzzle>(
     for action in actions {
         match forced(search, &state) {
             _ if outlined::is_goal(puzzle, &state) => break,
-            None => chosen.push(action),
-            Some(forced) if forced != action => break,
-            Some(_) => {}
+            None if outlined::actions(puzzle, &state).any(|it| it == action) => chosen.push(action),
+            Some(forced) if forced == action => {}
+            _ => break,
         }
         outlined::apply(puzzle, &mut state, action);
     }
