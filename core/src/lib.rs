@@ -33,7 +33,7 @@
 //! | write a puzzle's rules | [`Puzzle`], whose page also lists its optional methods. [`Problem`] takes closures instead |
 //! | have real costs or a score | [`Objective`] and [`Resources`] |
 //! | write a heuristic | [`Heuristic`], with its [`Guarantee`]. [`Scratch`] gives it working memory |
-//! | get a heuristic from the rules | [`Backward`], [`Pieces`] and [`Symmetry`], and then the module [`derived`] |
+//! | get a heuristic from the rules | [`Simplification`], or [`Backward`], [`Pieces`] and [`Symmetry`], and then the module [`derived`] |
 //! | solve deep positions of a twisty puzzle | [`Group`], and the module [`group`] |
 //! | search where no estimate helps | [`Features`] and [`Macros`], or an [`Advisor`] |
 //! | run a search | [`solve`], or a [`Solver`], which holds the [`Limits`], and one of the [`engines`]. They return an [`Outcome`] |
@@ -94,7 +94,7 @@ pub use rules::{
     Action, Advisor, Attempt, Backward, Cost, Course, Dominance, Evaluation, Features,
     FirstSolution, GaveUp, Group, Guarantee, Heuristic, INFINITE, Macros, MoveFilter, MoveList,
     Objective, Outlook, Packing, Piece, Pieces, Properties, Pruning, Puzzle, Rating, Resources,
-    Scratch, Solvability, State, Symmetry, Zero, estimate_of_value,
+    Scratch, Simplification, Solvability, State, Symmetry, Zero, estimate_of_value,
 };
 pub use short_form::solve;
 pub use smallvec;

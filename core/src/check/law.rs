@@ -64,6 +64,7 @@ laws! {
     Features "features" "Equal states have the same features, and all have equally many numbers, at most seven.",
     Macros "macros" "A macro is a sequence of legal moves, and macros keep an optimum if they promise to.",
     Advisor "advisor" "The moves of an advisor's step are legal, and lead where the step does.",
+    Simplification "simplification" "Simplifying makes no move harder, and takes goals to simplified goals.",
 }
 
 /// The law's short name, such as `dead-end`.

@@ -52,6 +52,7 @@ mod pieces;
 mod pruning;
 mod report;
 mod resources;
+mod simplification;
 mod space;
 mod survey;
 mod symmetry;

@@ -133,6 +133,14 @@ impl<'a> Survey<'a> {
         (0..self.space.nodes.len()).step_by(step).inspect(|&node| self.focus.set(Some(node)))
     }
 
+    /// Every node of an instance that was visited whole, and otherwise a sample.
+    pub(super) fn all_or_sample(&self) -> Box<dyn Iterator<Item = usize> + '_> {
+        match self.space.is_whole() {
+            true => Box::new((0..self.space.nodes.len()).inspect(|&it| self.focus.set(Some(it)))),
+            false => Box::new(self.sample()),
+        }
+    }
+
     /// Plays the moves from `node`, unless that was done before.
     fn open(&mut self, node: usize, budget: Budget, report: &mut Report) -> Result<(), Halt> {
         if !self.space.is_frontier(node) {

@@ -13,7 +13,38 @@ use crate::{
 impl Survey<'_> {
     pub(super) fn check_symmetry(&self, report: &mut Report) -> Verdict {
         let Some(symmetry) = self.trial.puzzle.symmetry() else { return Ok(()) };
+        if symmetry.is_canonical_form() {
+            let mut nodes = self.all_or_sample();
+            return nodes.try_for_each(|node| self.check_canonical_form(&*symmetry, node, report));
+        }
         self.sample().try_for_each(|node| self.check_images(&*symmetry, node, report))
+    }
+
+    fn check_canonical_form(
+        &self,
+        symmetry: &dyn Symmetry<BoxedState>,
+        node: usize,
+        report: &mut Report,
+    ) -> Verdict {
+        let (puzzle, state) = (self.trial.puzzle, self.state(node));
+        let canonical = symmetry.representative(state);
+        let moves = |state: &BoxedState| -> Vec<_> {
+            let after = |action| symmetry.representative(&successor(puzzle, state, action));
+            puzzle.actions(state).iter().map(|it| (after(it), puzzle.cost(state, it))).collect()
+        };
+        let fault = if canonical == *state {
+            None
+        } else if puzzle.is_goal(&canonical) != puzzle.is_goal(state) {
+            Some("only one of the two is a goal")
+        } else if symmetry.representative(&canonical) != canonical {
+            Some("that has another canonical form in turn")
+        } else {
+            let cause = "the moves of the two lead to other canonical forms, or at other costs";
+            (!are_alike(&moves(state), &moves(&canonical))).then_some(cause)
+        };
+        self.require(report, (Law::Symmetry, node), fault.is_none(), &|| {
+            format!("its canonical form is {}, but {}", text_of(&canonical), fault.unwrap_or(""))
+        })
     }
 
     fn check_images(

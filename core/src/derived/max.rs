@@ -35,6 +35,11 @@ impl<P: Puzzle> Max<P> {
         Self { parts, guarantee, scales, properties }
     }
 
+    /// The one part of a derived heuristic.
+    pub(crate) fn into_part(mut self) -> Box<dyn Heuristic<P>> {
+        self.parts.swap_remove(0)
+    }
+
     /// An estimate in the finest of the parts' units.
     fn rescaled(&self, estimate: Cost, scale: Cost) -> Cost {
         if scale == self.properties.scale || estimate == INFINITE {

@@ -1,8 +1,9 @@
 //! Heuristics that are derived from a puzzle's rules.
 //!
-//! [`Perimeter`] needs [`Backward`](crate::Backward), and [`Abstraction`] needs
-//! [`Pieces`](crate::Pieces) too. Both use any [`Symmetry`](crate::Symmetry). Built from here, a
-//! table has its full size at once; under a config it starts small, and is cached.
+//! [`Simplified`] needs only a [`Simplification`](crate::Simplification). [`Perimeter`] needs
+//! [`Backward`](crate::Backward), and [`Abstraction`] needs [`Pieces`](crate::Pieces) too. Those two
+//! use any [`Symmetry`](crate::Symmetry). Built from here, a table has its full size at once; under a
+//! config it starts small, and may be cached.
 //!
 //! ```
 //! use statewalk_core::{Backward, Heuristic, Puzzle, Solver, derived::Perimeter};
@@ -29,6 +30,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod exact;
 mod tables;
 
 pub mod database;
@@ -36,7 +38,9 @@ mod max;
 
 mod abstraction;
 mod perimeter;
+mod simplified;
 
 pub use abstraction::Abstraction;
 pub use max::Max;
 pub use perimeter::Perimeter;
+pub use simplified::Simplified;

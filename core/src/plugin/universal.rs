@@ -12,7 +12,7 @@ use super::{
     erased::AnyHeuristicSpec,
     learned::{Learned, Model},
 };
-use crate::derived::{Abstraction, Max, Perimeter};
+use crate::derived::{Abstraction, Max, Perimeter, Simplified};
 
 /// The spec of any of them. They all build one type, so engines are compiled for them once.
 #[doc(hidden)]
@@ -22,7 +22,8 @@ pub enum Universal {
     Nothing,
     Perimeter(Perimeter),
     Abstraction(Abstraction),
-    /// No config can name it.
+    Simplified(Simplified),
+    /// Only a host can add a kind for it.
     Learned(Arc<dyn Model>),
 }
 
@@ -42,6 +43,7 @@ impl<P: Notation + 'static> HeuristicSpec<P> for Universal {
             Self::Nothing => Ok(Max::new(Vec::new())),
             Self::Perimeter(spec) => spec.build_with(puzzle, *setup),
             Self::Abstraction(spec) => spec.build_with(puzzle, *setup),
+            Self::Simplified(spec) => spec.build_with(puzzle, *setup),
             Self::Learned(model) => Ok(Max::new(vec![Box::new(Learned::new(model, puzzle)?)])),
         }
     }
@@ -87,6 +89,9 @@ pub(super) fn declare(catalog: &mut Catalog, owner: TypeId) {
         }),
         kind("abstraction", schema::<Abstraction>, |kind, keys| {
             parse(kind, keys, Universal::Abstraction)
+        }),
+        kind("simplified", schema::<Simplified>, |kind, keys| {
+            parse(kind, keys, Universal::Simplified)
         }),
         kind("max", schema::<MaxSpec>, |kind, keys| {
             parse(kind, keys, |_: MaxSpec| Universal::Nothing)

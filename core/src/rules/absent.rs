@@ -2,7 +2,7 @@
 
 use super::{
     Advisor, Attempt, Backward, Dominance, Features, FirstSolution, GaveUp, Group, Macros,
-    MoveList, Objective, Outlook, Piece, Pieces, Resources, Symmetry,
+    MoveList, Objective, Outlook, Piece, Pieces, Resources, Simplification, Symmetry,
 };
 
 pub(crate) enum Absent {}
@@ -99,4 +99,14 @@ impl<S> Pieces<S> for Absent {
     fn locate(&self, _: &S, _: &mut [u8]) {}
 
     fn forget(&self, _: &mut S, _: usize) {}
+}
+
+impl<S> Simplification<S> for Absent {
+    fn simplify(&self, _: &S) -> S {
+        match *self {}
+    }
+
+    fn is_simplified_goal(&self, _: &S) -> bool {
+        match *self {}
+    }
 }

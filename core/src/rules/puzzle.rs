@@ -2,7 +2,8 @@
 
 use super::{
     Action, Advisor, Backward, Cost, Dominance, Features, FirstSolution, Group, Macros, Objective,
-    Packing, Pieces, Resources, State, Symmetry, absent::Absent, charge, packing::Unpacked,
+    Packing, Pieces, Resources, Simplification, State, Symmetry, absent::Absent, charge,
+    packing::Unpacked,
 };
 
 /// What a puzzle knows about its start before any search.
@@ -26,7 +27,7 @@ pub enum Solvability {
 /// | group | methods |
 /// |---|---|
 /// | Costs | [`cost`](Self::cost), or an [`Objective`] |
-/// | Capabilities, each a small trait with one law | [`Backward`], [`Pieces`], [`Symmetry`], [`Dominance`], [`Resources`], [`FirstSolution`], [`Group`], [`Features`], [`Macros`], [`Advisor`], [`Packing`] |
+/// | Capabilities, each a small trait with one law | [`Backward`], [`Pieces`], [`Simplification`], [`Symmetry`], [`Dominance`], [`Resources`], [`FirstSolution`], [`Group`], [`Features`], [`Macros`], [`Advisor`], [`Packing`] |
 /// | Facts about the state space | [`is_dead_end`](Self::is_dead_end), [`solvability`](Self::solvability), [`is_acyclic`](Self::is_acyclic), [`progress`](Self::progress), [`reference_state`](Self::reference_state) |
 /// | Moves that need not be tried, which a [`MoveFilter`](crate::MoveFilter) combines for an engine | [`undo`](Self::undo), [`forced`](Self::forced), [`is_better_swapped`](Self::is_better_swapped), [`actions_after`](Self::actions_after), [`legal_actions`](Self::legal_actions) |
 ///
@@ -75,6 +76,11 @@ pub trait Puzzle: Send + Sync {
 
     /// How to forget some of a state's pieces.
     fn pieces(&self) -> Option<&impl Pieces<Self::State>> {
+        None::<&Absent>
+    }
+
+    /// A simpler puzzle, whose costs are bounds on this one's.
+    fn simplification(&self) -> Option<&impl Simplification<Self::State>> {
         None::<&Absent>
     }
 

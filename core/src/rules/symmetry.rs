@@ -25,4 +25,12 @@ pub trait Symmetry<S: State>: Send + Sync {
     fn class_hash(&self, state: &S) -> u64 {
         stable_hash(&self.representative(state))
     }
+
+    /// True for a puzzle that knows only a canonical form, and gives that as its one further image.
+    /// Its law speaks of classes: a state and its representative are goals together, and their moves
+    /// lead to the same classes at the same costs.
+    #[doc(hidden)]
+    fn is_canonical_form(&self) -> bool {
+        false
+    }
 }

@@ -22,7 +22,11 @@ impl<'a, P: Puzzle> Classes<'a, P> {
         let puzzle = search.puzzle();
         let symmetry = puzzle.symmetry().filter(|it| search.pruning().symmetry && it.count() > 1);
         let is_merging = given(symmetry, |symmetry| {
-            is_worth_merging(puzzle, &|state| stable_hash(&symmetry.representative(state.typed())))
+            // A renaming of like pieces may not turn up near the start, and yet merge most states.
+            symmetry.is_canonical_form()
+                || is_worth_merging(puzzle, &|state| {
+                    stable_hash(&symmetry.representative(state.typed()))
+                })
         });
         Self { puzzle, is_merging: is_merging == Some(true) }
     }

@@ -28,6 +28,7 @@ impl Incoming {
         Ok(())
     }
 
+    #[cfg(feature = "analysis")]
     pub(crate) fn clear(&mut self, node: u32) {
         self.latest.get_mut(node as usize).into_iter().for_each(|latest| *latest = Self::END);
     }

@@ -10,7 +10,6 @@ mod classes;
 mod cost_table;
 mod fronts;
 mod heap;
-#[cfg(feature = "analysis")]
 mod incoming;
 mod novelty_table;
 mod open_list;
@@ -28,7 +27,6 @@ pub(crate) use classes::Classes;
 pub(crate) use cost_table::CostTable;
 pub(crate) use fronts::{Fronts, Standing, paid};
 pub(crate) use heap::Heap;
-#[cfg(feature = "analysis")]
 pub(crate) use incoming::Incoming;
 pub(crate) use novelty_table::NoveltyTable;
 pub use open_list::OpenList;

@@ -2,6 +2,7 @@
 
 mod any_solution;
 mod counts;
+mod derived;
 mod faults;
 mod limits;
 mod network;

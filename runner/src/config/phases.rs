@@ -165,7 +165,7 @@ impl Reader<'_> {
             bound: spec(self.puzzle.default_heuristic(HeuristicRole::Bound))?,
             ranking: or_zero(self.puzzle.default_heuristic(HeuristicRole::Ranking))?,
             zero: spec("zero")?,
-            derived: [or_zero("abstraction")?, or_zero("perimeter")?],
+            derived: [or_zero("abstraction")?, or_zero("simplified")?, or_zero("perimeter")?],
         })
     }
 }

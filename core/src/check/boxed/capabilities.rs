@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::{
-    Backward, Cost, Group, Piece, Pieces, Puzzle, Symmetry,
+    Backward, Cost, Group, Piece, Pieces, Puzzle, Simplification, Symmetry,
     group::MoveGroup,
     rules::{boxed::BoxedState, for_each_predecessor, is_undirected},
 };
@@ -79,6 +79,20 @@ impl<P: Puzzle> Symmetry<BoxedState> for CapabilitiesOf<'_, P> {
 
     fn class_hash(&self, state: &BoxedState) -> u64 {
         self.symmetry().class_hash(state.typed())
+    }
+
+    fn is_canonical_form(&self) -> bool {
+        self.symmetry().is_canonical_form()
+    }
+}
+
+impl<P: Puzzle> Simplification<BoxedState> for CapabilitiesOf<'_, P> {
+    fn simplify(&self, state: &BoxedState) -> BoxedState {
+        BoxedState::new(self.0.simplification().expect(KEPT).simplify(state.typed()))
+    }
+
+    fn is_simplified_goal(&self, simplified: &BoxedState) -> bool {
+        self.0.simplification().expect(KEPT).is_simplified_goal(simplified.typed())
     }
 }
 

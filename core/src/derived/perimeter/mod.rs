@@ -1,6 +1,7 @@
 //! A table of the states near the goals (Dillenburg and Nelson, 1994; Manzini, 1995).
 
 mod ball;
+mod by_states;
 mod fill;
 mod layout;
 
@@ -10,7 +11,7 @@ use super::{
     tables::{DEFAULT_MEMORY, Table, Tables, WORTH_A_FILE, class_hash},
 };
 use crate::{
-    Cost, Guarantee, Heuristic, INFINITE, Properties, Puzzle, Solver,
+    Cost, Guarantee, Heuristic, INFINITE, Properties, Puzzle, Solver, State,
     control::{Setup, SetupError, build_largest},
     rules::{is_undirected, with_backward},
     simd::prefetch,
@@ -56,8 +57,11 @@ impl Perimeter {
     ) -> Result<Max<P>, SetupError> {
         let build = |_: &_| {
             let setup = if self.grow { setup } else { setup.pinned() };
-            let tables = Tables::new(puzzle, setup, "perimeter-v1", 0);
             let memory = self.memory.min(setup.share_of_memory(3));
+            if const { !P::State::HAS_STABLE_HASH } {
+                return Ok(Max::new(vec![Box::new(by_states::grown(puzzle, setup, memory)?)]));
+            }
+            let tables = Tables::new(puzzle, setup, "perimeter-v1", 0);
             Ok(Max::new(vec![Box::new(Lookup::grown(puzzle, &tables, memory)?)]))
         };
         with_backward(puzzle.backward(), build).map_err(|lack| SetupError::Unfit(lack.into()))?

@@ -31,8 +31,8 @@ pub(super) trait Instance: Sync {
 
     fn estimate_at_start(&self, heuristic: &Built) -> Cost;
 
-    /// Whether tables can be derived from its rules, and are the same in every run.
-    fn can_go_backward(&self) -> bool;
+    /// Whether a heuristic can be derived from its rules.
+    fn can_derive(&self) -> bool;
 
     fn has_first_solution(&self) -> bool;
 

@@ -135,15 +135,16 @@ impl<'a> Portfolio for Configured<'a> {
     }
 
     fn can_derive_bound(&self) -> bool {
-        self.given.is_optional && self.driver.instance.can_go_backward()
+        self.given.is_optional && self.driver.instance.can_derive()
     }
 
     fn derive_bound(&self, for_ida_star: bool) -> Result<bool, Stop> {
-        let [abstraction, perimeter] = &self.driver.defaults.derived;
         // A heuristic that is no bound goes on ranking.
-        let ranking = Some(self.given).filter(|given| given.kind != "zero");
-        let is_derived = self.take_bound(&[abstraction, perimeter], for_ida_star)?;
-        ranking.into_iter().for_each(|given| lock(&self.ranking).candidates.insert(0, given));
+        let ranks = self.given.kind != "zero" && self.estimate_at_start(Role::Ranking)? > 0;
+        let is_derived = self.take_bound(&self.driver.defaults.derived.each_ref(), for_ida_star)?;
+        if ranks {
+            lock(&self.ranking).candidates.insert(0, self.given);
+        }
         Ok(is_derived)
     }
 

@@ -10,7 +10,7 @@ use super::{
     phases::{Builder, Built, Driver, Instance},
 };
 use crate::{
-    Cost, Heuristic, Monitor, Outcome, Puzzle, SearchError, Solvability, Solver, State, Stop, Zero,
+    Cost, Heuristic, Monitor, Outcome, Puzzle, SearchError, Solvability, Solver, Stop, Zero,
     analysis::{Analysis, Questions},
     derived::Max,
     engines::Profile,
@@ -55,8 +55,8 @@ pub struct Defaults {
     pub bound: AnyHeuristicSpec,
     pub ranking: AnyHeuristicSpec,
     pub zero: AnyHeuristicSpec,
-    /// `abstraction` and `perimeter`.
-    pub derived: [AnyHeuristicSpec; 2],
+    /// `abstraction`, `simplified` and `perimeter`.
+    pub derived: [AnyHeuristicSpec; 3],
 }
 
 /// Why an instance has no answer.
@@ -113,8 +113,8 @@ impl<P: Puzzle + 'static> Instance for TypedInstance<'_, P> {
         self.puzzle.first_solution().is_some()
     }
 
-    fn can_go_backward(&self) -> bool {
-        self.puzzle.backward().is_some() && P::State::HAS_STABLE_HASH
+    fn can_derive(&self) -> bool {
+        self.puzzle.backward().is_some() || self.puzzle.simplification().is_some()
     }
 
     fn profile(&self, monitor: &Monitor) -> Result<Profile, Stop> {
@@ -238,6 +238,10 @@ impl AnyHeuristicSpec {
     pub(in crate::plugin) fn new(kind: &'static str, spec: Arc<dyn Any + Send + Sync>) -> Self {
         let digest = crate::rules::stable_hash(&kind);
         Self { kind, spec, digest, is_optional: false, parts: Vec::new() }
+    }
+
+    pub(in crate::plugin) fn spec<T: Any>(&self) -> &T {
+        downcast(&*self.spec)
     }
 
     pub fn optional(self) -> Self {

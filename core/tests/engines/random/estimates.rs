@@ -2,7 +2,7 @@
 
 use statewalk_core::{
     Cost, Guarantee, Heuristic, Rng, Solver,
-    derived::{Abstraction, Max, Perimeter},
+    derived::{Abstraction, Max, Perimeter, Simplified},
     rand::RngExt,
 };
 
@@ -63,7 +63,7 @@ fn share_of(distances: &[Cost], dearest: Cost, rng: &mut Rng) -> Estimates {
     }
 }
 
-/// The values of a perimeter, of an abstraction or of both, in too little memory or in enough.
+/// The values of some derived heuristics, in too little memory or in enough.
 fn derived(puzzle: &Tabular, rng: &mut Rng) -> Estimates {
     let (solver, mut parts) = (Solver::new(), Vec::<Box<dyn Heuristic<Tabular>>>::new());
     if puzzle.tokens.is_some() {
@@ -72,6 +72,11 @@ fn derived(puzzle: &Tabular, rng: &mut Rng) -> Estimates {
             _ => Abstraction::default().with_memory(1 << rng.random_range(2..9)),
         };
         parts.push(Box::new(abstraction.build(puzzle, &solver).unwrap()));
+    }
+    if !puzzle.simplified.is_empty() && puzzle.simplified_goals.len() % 4 > 0 {
+        let memory = 1 << (8 + puzzle.arcs.len() % 8);
+        let simplified = Simplified::default().with_memory(memory).build(puzzle, &solver);
+        parts.push(Box::new(simplified.unwrap()));
     }
     if parts.is_empty() || rng.random_ratio(1, 4) {
         let perimeter = Perimeter::default().with_memory(1 << rng.random_range(6..13));

@@ -13,7 +13,7 @@ fn promise(flag: &mut bool) -> Option<()> {
 
 #[test]
 fn each_is_caught() {
-    let lies: [(Law, &str, Lie); 21] = [
+    let lies: [(Law, &str, Lie); 23] = [
         (Law::ActionsAfter, "no other cheapest way", |case| {
             let &(last, state, _) = case.puzzle.arcs[0].first()?;
             promise(&mut !case.puzzle.detours.insert((
@@ -37,6 +37,13 @@ fn each_is_caught() {
         }),
         (Law::Symmetry, "an image of that", |case| {
             (case.puzzle.images.len() > 2).then(|| case.puzzle.images.truncate(2))
+        }),
+        (Law::Simplification, "no simplified goal", |case| {
+            case.puzzle.simplified_goals.pop().map(drop)
+        }),
+        (Law::Simplification, "no move that is as cheap", |case| {
+            *case.puzzle.simplified.get_mut(0)? = case.puzzle.arcs.len() - 1;
+            Some(())
         }),
         (Law::Uniform, "do the same", |case| {
             case.puzzle.reference_state.replace(0).is_none().then_some(())

@@ -16,6 +16,7 @@ mod phases;
 mod puzzle;
 mod rare;
 mod shorten;
+mod simplification;
 mod slack;
 mod stickers;
 mod tokens;
@@ -58,8 +59,10 @@ impl Case {
         let rng = &mut Rng::seed_from_u64(seed);
         let graph = graph(rng);
         let (distances, dearest) = (graph.puzzle.network().distances(|it| it), graph.costs.end);
-        let puzzle =
-            Teacher::teach(&graph, &distances, rng).with_first_moves(seed).with_description(seed);
+        let puzzle = Teacher::teach(&graph, &distances, rng)
+            .with_first_moves(seed)
+            .with_description(seed)
+            .with_simplification(seed);
         let bound = estimates::bound(&puzzle, &distances, dearest, rng);
         let noise = rng.random_ratio(1, 4).then(|| estimates::noise(distances.len(), dearest, rng));
         let optimum = distances[0];
@@ -240,6 +243,7 @@ fn the_puzzles_pass_the_check_and_put_each_law_to_the_test() {
         Law::Features,
         Law::Macros,
         Law::Advisor,
+        Law::Simplification,
     ];
     let mut tested = laws.map(|_| 0);
     for case in Case::all().take(2000) {

@@ -4,7 +4,8 @@ use std::{collections::BTreeSet, sync::OnceLock};
 
 use statewalk_core::{
     Advisor, Backward, Cost, Dominance, Features, FirstSolution, Group, Guarantee, Heuristic,
-    Macros, Objective, Packing, Pieces, Properties, Puzzle, Resources, Solvability, Symmetry,
+    Macros, Objective, Packing, Pieces, Properties, Puzzle, Resources, Simplification, Solvability,
+    Symmetry,
 };
 
 use super::{
@@ -57,6 +58,9 @@ pub struct Tabular {
     /// The move that the first solution plays in each state.
     pub first_moves: Vec<Option<Label>>,
     pub description: Description,
+    /// The simplified state of each state.
+    pub simplified: Vec<usize>,
+    pub simplified_goals: Vec<usize>,
 }
 
 impl Tabular {
@@ -188,6 +192,10 @@ impl Puzzle for Tabular {
 
     fn pieces(&self) -> Option<&impl Pieces<usize>> {
         self.tokens.as_ref()
+    }
+
+    fn simplification(&self) -> Option<&impl Simplification<usize>> {
+        (!self.simplified.is_empty()).then_some(self)
     }
 
     fn symmetry(&self) -> Option<&impl Symmetry<usize>> {
