@@ -10,7 +10,7 @@ use crate::{
         terminal::note, verify,
     },
     config::Library,
-    failure::{Exit, Failure},
+    failure::{Abort, Exit, Failure},
     process::{allocator, memory::address_space_limit},
     solving::CacheFolder,
 };
@@ -62,7 +62,8 @@ pub(crate) fn main(library: Result<Library, Failure>, arguments: Vec<OsString>) 
     if let Some(addresses) = address_space_limit() {
         allocator::bound_heaps(addresses);
     }
-    match library.and_then(|library| run(Command::parse_from(arguments), library)) {
+    let run = || library.and_then(|library| run(Command::parse_from(arguments), library));
+    match Abort::catch(run).map_err(Failure::Invalid).flatten() {
         Ok(exit) => exit,
         Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => Exit::Success,
         Err(failure) => {

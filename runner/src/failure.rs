@@ -1,6 +1,11 @@
 //! How a command ends.
 
-use std::{fmt::Display, io, process::ExitCode};
+use std::{
+    fmt::Display,
+    io,
+    panic::{AssertUnwindSafe, catch_unwind, resume_unwind},
+    process::ExitCode,
+};
 
 /// The end of a command that ran.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -50,5 +55,21 @@ pub struct Error(String);
 impl From<Failure> for Error {
     fn from(failure: Failure) -> Self {
         Self(failure.to_string())
+    }
+}
+
+/// Ends the work in hand, for a user's code that fails where no error can be returned.
+pub struct Abort(String);
+
+impl Abort {
+    /// Unwinds like a panic, but prints nothing.
+    pub fn with(cause: String) -> ! {
+        resume_unwind(Box::new(Self(cause)))
+    }
+
+    /// What `work` gives, or the cause of its abort. A panic goes on.
+    pub fn catch<T>(work: impl FnOnce() -> T) -> Result<T, String> {
+        catch_unwind(AssertUnwindSafe(work))
+            .map_err(|payload| payload.downcast::<Self>().unwrap_or_else(|it| resume_unwind(it)).0)
     }
 }

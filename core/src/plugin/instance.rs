@@ -6,14 +6,15 @@
 use std::{any::Any, sync::Arc};
 
 use super::{
-    AnyPuzzle, Details, Files, HeuristicRole, InputError, KeyError, PuzzleSpec, Reading, Source,
-    counted,
+    AnyPuzzle, Details, Files, HeuristicRole, InputError, KeyError, PuzzleSpec, Reading, Setup,
+    Source, counted,
     erased::{ErasedPuzzle, downcast},
 };
 use crate::{Cost, Rng, Solver, Stop, rules::stable_hash};
 
 type Remarks = Vec<(usize, String)>;
 type Data = Box<dyn Any + Send + Sync>;
+type Work<'a> = dyn FnMut(AnyPuzzle, &Solver) + 'a;
 
 /// A parsed `[puzzle]` table.
 #[derive(Clone)]
@@ -56,10 +57,13 @@ trait Erased: Send + Sync {
     fn generate(&self, rng: &mut Rng) -> Option<Data>;
     fn solved(&self) -> Option<Data>;
     fn sample(&self, rng: &mut Rng) -> Option<Data>;
+    fn only_instance(&self) -> Option<Data>;
     fn build(&self, data: &dyn Any, solver: &Solver) -> Result<AnyPuzzle, Stop>;
     fn extension(&self) -> Option<&'static str>;
     fn print_answer(&self, moves: &[String], cost: Cost) -> Option<String>;
     fn split_answers(&self, text: &str, instances: usize) -> Option<Vec<(usize, String)>>;
+    fn lends_rules(&self) -> bool;
+    fn lend_rules(&self, data: &dyn Any, solver: &Solver, work: &mut Work) -> Result<(), String>;
     fn details(&self, data: &dyn Any) -> Details;
     fn write(&self, data: &dyn Any) -> Option<String>;
 }
@@ -106,6 +110,10 @@ impl<S: PuzzleSpec> Erased for S {
         PuzzleSpec::sample(self, rng).map(boxed)
     }
 
+    fn only_instance(&self) -> Option<Data> {
+        PuzzleSpec::only_instance(self).map(boxed)
+    }
+
     fn build(&self, data: &dyn Any, solver: &Solver) -> Result<AnyPuzzle, Stop> {
         self.build_within(downcast(data), &solver.monitor())
     }
@@ -120,6 +128,14 @@ impl<S: PuzzleSpec> Erased for S {
 
     fn split_answers(&self, text: &str, instances: usize) -> Option<Vec<(usize, String)>> {
         PuzzleSpec::split_answers(self, text, instances)
+    }
+
+    fn lends_rules(&self) -> bool {
+        S::LENDS_RULES
+    }
+
+    fn lend_rules(&self, data: &dyn Any, solver: &Solver, work: &mut Work) -> Result<(), String> {
+        PuzzleSpec::lend_rules(self, downcast(data), solver, work)
     }
 
     fn details(&self, data: &dyn Any) -> Details {
@@ -137,7 +153,8 @@ impl AnyPuzzleSpec {
         Self { erased: Arc::new(spec), files_digest: 0 }
     }
 
-    fn instance(&self, data: Data) -> Instance {
+    /// `data` must be of the spec's type `Instance`.
+    pub fn instance(&self, data: Data) -> Instance {
         Instance { spec: self.clone(), data: Ok(data), digest: None }
     }
 
@@ -214,6 +231,10 @@ impl AnyPuzzleSpec {
     pub fn sample(&self, rng: &mut Rng) -> Option<Instance> {
         self.erased.sample(rng).map(|data| self.instance(data))
     }
+
+    pub fn only_instance(&self) -> Option<Instance> {
+        self.erased.only_instance().map(|data| self.instance(data))
+    }
 }
 
 impl Instance {
@@ -231,6 +252,40 @@ impl Instance {
     /// See [`PuzzleSpec::split_answers`].
     pub fn split_answers(&self, text: &str, instances: usize) -> Option<Vec<(usize, String)>> {
         self.spec.erased.split_answers(text, instances)
+    }
+
+    /// What `work` gives for its rules, which it must use with the solver that it gets. It may be
+    /// called several times. Any search goes through here.
+    pub fn with_rules<T>(
+        &self,
+        solver: &Solver,
+        mut work: impl FnMut(&dyn ErasedPuzzle, &Solver) -> T,
+    ) -> Result<T, Unbuilt> {
+        let (Ok(data), true) = (&self.data, self.lends_rules()) else {
+            return Ok(work(&*self.puzzle_within(solver)?, solver));
+        };
+        let mut result = None;
+        let lent = self.spec.erased.lend_rules(&**data, solver, &mut |puzzle, solver| {
+            result = Some(puzzle.0.map(|puzzle| work(&*puzzle, solver)));
+        });
+        lent.and_then(|()| result.expect("the work is done at least once")).map_err(Unbuilt::Failed)
+    }
+
+    pub fn lends_rules(&self) -> bool {
+        self.spec.erased.lends_rules()
+    }
+
+    /// Like [`with_rules`](Self::with_rules), for work that needs tables.
+    pub fn with_setup<T>(
+        &self,
+        setup: &Setup,
+        mut work: impl FnMut(&dyn ErasedPuzzle, &Setup) -> T,
+    ) -> Result<T, Unbuilt> {
+        self.with_rules(setup.solver, |puzzle, solver| {
+            // Rules that are only lent must not be called by a build that outlives the work.
+            let shared_tables = setup.shared_tables.filter(|_| !self.lends_rules());
+            work(puzzle, &Setup { solver, shared_tables, ..*setup })
+        })
     }
 
     /// Why it cannot be read, with its file and line.

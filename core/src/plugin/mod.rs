@@ -60,6 +60,7 @@ pub mod host {
         instance::{AnyPuzzleSpec, Instance, Unbuilt},
         learned::{Model, estimate_of, scale_of},
         size::parse_size,
+        spec::FileHeuristic,
         universal::Universal,
     };
     pub use crate::{

@@ -15,6 +15,7 @@ use super::{
     catalog::{Catalog, Kind, schema},
     erased::{AnyHeuristicSpec, BuildFn, SearchFn, downcast},
     instance::AnyPuzzleSpec,
+    spec::FileHeuristic,
     universal::{self, Universal},
 };
 use crate::{Engine, Heuristic, Puzzle};
@@ -101,6 +102,34 @@ impl<E: EngineSet> Registry<E> {
             },
             prepare: |_, _| Ok(()),
         });
+    }
+
+    /// Adds `H`, as `kind`, to each puzzle so far whose kind it `serves`.
+    #[doc(hidden)]
+    pub fn file_heuristic<H: FileHeuristic>(
+        &mut self,
+        kind: &'static str,
+        serves: fn(&str) -> bool,
+    ) {
+        let puzzles = self.catalog.puzzles.iter().filter(|puzzle| serves(puzzle.name));
+        let owners = Vec::from_iter(puzzles.map(|puzzle| puzzle.owner));
+        for &owner in &owners {
+            self.catalog.add_heuristic(Kind {
+                name: kind,
+                is_builtin: true,
+                is_universal: owners.len() > 1,
+                owner,
+                schema: schema::<H>,
+                parse: |kind, keys| {
+                    H::deserialize(keys).map(|spec| AnyHeuristicSpec::new(kind, Arc::new(spec)))
+                },
+                prepare: |spec, files| {
+                    *spec =
+                        AnyHeuristicSpec::new(spec.kind, Arc::new(spec.spec::<H>().open(files)?));
+                    Ok(())
+                },
+            });
+        }
     }
 
     /// Adds the engine `N`. `register_again` must repeat the registrations so far, which compiles

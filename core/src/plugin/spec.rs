@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
 use super::{AnyPuzzle, Files, InputError, KeyError, Reading, Setup, SetupError, Source, counted};
-use crate::{Cost, Heuristic, Monitor, Puzzle, Rng, Stop};
+use crate::{Cost, Heuristic, Monitor, Puzzle, Rng, Solver, Stop};
 
 /// What an input says of an instance beside its start.
 #[derive(Clone, Debug, Default)]
@@ -119,6 +119,29 @@ pub trait PuzzleSpec: DeserializeOwned + JsonSchema + Send + Sync + 'static {
     fn sample(&self, rng: &mut Rng) -> Option<Self::Instance> {
         self.generate(rng)
     }
+
+    /// The instance of a puzzle that has only one, and reads no input.
+    #[doc(hidden)]
+    fn only_instance(&self) -> Option<Self::Instance> {
+        None
+    }
+
+    /// Whether searches get their rules from [`lend_rules`](Self::lend_rules), and do not build them.
+    #[doc(hidden)]
+    const LENDS_RULES: bool = false;
+
+    /// Gives `work` the rules, and the solver to use them with. Rules that live in an interpreter need
+    /// a solver of their own, can fail halfway, and may have `work` done again. The last time counts.
+    #[doc(hidden)]
+    fn lend_rules(
+        &self,
+        instance: &Self::Instance,
+        solver: &Solver,
+        work: &mut dyn FnMut(AnyPuzzle, &Solver),
+    ) -> Result<(), String> {
+        work(self.build(instance), solver);
+        Ok(())
+    }
 }
 
 /// The `[heuristic]` table of one heuristic for puzzles of type `P`.
@@ -140,4 +163,14 @@ impl<P: Puzzle, H: Heuristic<P> + Clone + 'static> HeuristicSpec<P> for H {
     fn build(&self, _: &P, _: &Setup) -> Result<H, SetupError> {
         Ok(self.clone())
     }
+}
+
+/// The `[heuristic]` table of a heuristic whose code is in a file.
+#[doc(hidden)]
+pub trait FileHeuristic: DeserializeOwned + JsonSchema + Send + Sync + 'static {
+    /// A [`HeuristicSpec`] that is registered for the puzzles that this one serves.
+    type Opened: Send + Sync + 'static;
+
+    /// Reads the files that the keys name.
+    fn open(&self, files: &Files) -> Result<Self::Opened, KeyError>;
 }

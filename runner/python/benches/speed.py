@@ -56,7 +56,8 @@ def by_hand(start: Board) -> int:
 
 
 def by_search(start: Board) -> int | None:
-    return statewalk.search(start, slides, GOAL.__eq__, heuristic=manhattan, admissible=True).cost
+    rules = start, slides, GOAL.__eq__
+    return statewalk.search(*rules, heuristic=manhattan, admissible=True, engine="a-star").cost
 
 
 def compare(title: str, ours: Callable[[], object], other: Callable[[], object]) -> None:

@@ -3,11 +3,16 @@
 #![cfg(feature = "extension")]
 
 mod exit;
+mod files;
+mod progress;
 
 mod away;
 
-mod own;
+mod learned;
+
 mod shipped;
+
+mod own;
 
 use std::{ffi::OsString, path::PathBuf, sync::LazyLock};
 
@@ -24,7 +29,7 @@ create_exception!(
     "A config or an input was refused, or a search broke a law. The message names the cause."
 );
 
-static SHIPPED: LazyLock<Statewalk> = LazyLock::new(Statewalk::new);
+static STATEWALK: LazyLock<Statewalk> = LazyLock::new(|| Statewalk::new().register(own::register));
 
 fn refusal(cause: impl ToString) -> PyErr {
     Error::new_err(cause.to_string())
@@ -37,7 +42,7 @@ fn json(value: &impl serde::Serialize) -> String {
 /// Runs a command, and gives its exit status.
 #[pyfunction]
 fn main(py: Python, words: Vec<PathBuf>, arguments: Vec<OsString>) -> u8 {
-    py.detach(|| host::main(&SHIPPED, Program { words }, arguments))
+    py.detach(|| host::main(&STATEWALK, Program { words }, arguments))
 }
 
 /// The records of an experiment's folder, and the notes on them.
@@ -53,7 +58,12 @@ mod _native {
         Error,
         exit::end_searches,
         export, main,
-        own::{check, search},
+        own::{
+            check::check,
+            check_state,
+            questions::{analyse, draw, explore, hardest, verify},
+            search::search,
+        },
         shipped::{Instances, Runner},
     };
 

@@ -3,28 +3,24 @@
 use std::{
     num::NonZeroUsize,
     path::PathBuf,
-    sync::{
-        Arc,
-        mpsc::{self, Sender},
-    },
+    sync::{Arc, mpsc::Sender},
 };
 
-use pyo3::{
-    prelude::*,
-    types::{PyByteArray, PyBytes},
-};
+use pyo3::{prelude::*, types::PyByteArray};
 use serde_json::{Map, Value};
 use statewalk::{
-    Cancel, Guarantee, Options, Record,
-    host::{self, Call, Input},
-    plugin::host::{Labelled, Model},
+    Cancel, Options, Record,
+    host::{self, Abort, Call, Input},
+    plugin::host::Labelled,
 };
 use zerocopy::IntoBytes;
 
 use crate::{
-    SHIPPED,
+    STATEWALK,
     away::{self, Errand, STACK_BYTES},
-    json, refusal,
+    json,
+    learned::Learned,
+    progress, refusal,
 };
 
 /// A loaded config.
@@ -57,15 +53,44 @@ pub(crate) fn options(keys: &str) -> PyResult<Options> {
     Ok(keys.into_iter().fold(Options::default(), |all, (key, value)| all.set(&key, value)))
 }
 
+/// The solution as a filmstrip of up to so many `stills`, or else as the player.
+pub(crate) fn draw(
+    instance: (&host::Instances, usize),
+    record: &str,
+    answer: Option<String>,
+    stills: Option<NonZeroUsize>,
+) -> PyResult<String> {
+    let mut record: Record = serde_json::from_str(record).map_err(refusal)?;
+    record.answer = answer;
+    Abort::catch(|| host::draw(instance, &record, stills)).map_err(refusal)?.map_err(refusal)
+}
+
+/// A function that gets the fields of a `statewalk.Progress`.
+type Watch = Option<Py<PyAny>>;
+
 impl Runner {
     fn call<T: Send>(
         &self,
         py: Python,
+        watch: Watch,
         work: impl FnOnce(Call, Sender<Errand>) -> Result<T, statewalk::Error> + Send,
     ) -> PyResult<T> {
-        let cancel = Cancel::default();
-        let call = Call::new(&self.runner, cancel.clone());
-        away::run(py, &cancel, STACK_BYTES, |errands| work(call, errands))?.map_err(refusal)
+        let (cancel, watch) = (Cancel::default(), watch.map(Arc::new));
+        let mut call = Call::new(&self.runner, cancel.clone());
+        let watched = |errands: Sender<Errand>| {
+            // A paused build may keep the solver, and must not keep the channel open with it.
+            let sender = Arc::new(errands.clone());
+            if let Some(watch) = watch.clone() {
+                let sender = Arc::downgrade(&sender);
+                call.solver = call.solver.with_observer(progress::observer(move |standing| {
+                    let watch = watch.clone();
+                    let tell: Errand = Box::new(move |py| watch.call1(py, standing).map(drop));
+                    _ = sender.upgrade().map(|it| it.send(tell));
+                }));
+            }
+            Abort::catch(|| work(call, errands))
+        };
+        away::run(py, &cancel, STACK_BYTES, watched)?.map_err(refusal)?.map_err(refusal)
     }
 }
 
@@ -85,8 +110,8 @@ impl Runner {
         let options = threads.into_iter().fold(options, Options::with_threads);
         let tables = tables.map(serde_json::from_str).transpose().map_err(refusal)?;
         let runner = py.detach(|| match tables {
-            Some(tables) => host::load(&SHIPPED, tables, &options),
-            None => SHIPPED.load(config, &options),
+            Some(tables) => host::load(&STATEWALK, tables, &options),
+            None => STATEWALK.load(config, &options),
         });
         Ok(Self { runner: runner.map_err(refusal)? })
     }
@@ -102,7 +127,7 @@ impl Runner {
             Some(Given::Parts(texts)) => Input::Parts(texts),
             None => Input::Goal,
         };
-        self.call(py, |call, _| call.read(&input).map(Instances))
+        self.call(py, None, |call, _| call.read(&input).map(Instances))
     }
 
     fn solve(
@@ -111,11 +136,13 @@ impl Runner {
         instances: &Instances,
         estimate: Option<Py<PyAny>>,
         is_admissible: bool,
+        watch: Watch,
     ) -> PyResult<String> {
         // The last owner is this thread, which can release it at once.
         let estimate = estimate.map(Arc::new);
-        self.call(py, |call, errands| {
-            let model = |estimate| Arc::new(Callback { estimate, is_admissible, errands }) as _;
+        self.call(py, watch, |call, errands| {
+            let errands = Some(errands);
+            let model = |estimate| Arc::new(Learned { estimate, is_admissible, errands }) as _;
             let records = call.solve(&instances.0, estimate.clone().map(model))?;
             Ok(json(&Vec::from_iter(records.iter().map(|it| (it, &it.answer, &it.hint)))))
         })
@@ -127,8 +154,9 @@ impl Runner {
         count: usize,
         range: [Option<f64>; 2],
         is_unique: bool,
+        watch: Watch,
     ) -> PyResult<Vec<String>> {
-        self.call(py, |call, _| call.generate(count, range, is_unique))
+        self.call(py, watch, |call, _| call.generate(count, range, is_unique))
     }
 
     fn verify(
@@ -138,7 +166,7 @@ impl Runner {
         file: &str,
         text: &str,
     ) -> PyResult<String> {
-        self.call(py, |call, _| Ok(json(&call.verify(&instances.0, file, text)?)))
+        self.call(py, None, |call, _| Ok(json(&call.verify(&instances.0, file, text)?)))
     }
 
     fn analyse(
@@ -147,12 +175,13 @@ impl Runner {
         instances: &Instances,
         list: usize,
         slack: Option<f64>,
+        watch: Watch,
     ) -> PyResult<String> {
-        self.call(py, |call, _| Ok(json(&call.analyse(&instances.0, list, slack)?)))
+        self.call(py, watch, |call, _| Ok(json(&call.analyse(&instances.0, list, slack)?)))
     }
 
-    fn hardest(&self, py: Python, instances: &Instances) -> PyResult<String> {
-        self.call(py, |call, _| Ok(json(&call.hardest(&instances.0)?)))
+    fn hardest(&self, py: Python, instances: &Instances, watch: Watch) -> PyResult<String> {
+        self.call(py, watch, |call, _| Ok(json(&call.hardest(&instances.0)?)))
     }
 
     fn explore<'py>(
@@ -160,8 +189,10 @@ impl Runner {
         py: Python<'py>,
         instances: &Instances,
         wants_states: bool,
+        watch: Watch,
     ) -> PyResult<(String, Arrays<'py>)> {
-        let (counts, states) = self.call(py, |call, _| call.explore(&instances.0, wants_states))?;
+        let (counts, states) =
+            self.call(py, watch, |call, _| call.explore(&instances.0, wants_states))?;
         Ok((json(&counts), arrays(py, &states)))
     }
 }
@@ -174,7 +205,8 @@ impl Instances {
         index: usize,
         answer: &str,
     ) -> PyResult<Arrays<'py>> {
-        Ok(arrays(py, &self.0.states_along(index, answer).map_err(refusal)?))
+        let states = Abort::catch(|| self.0.states_along(index, answer)).map_err(refusal)?;
+        Ok(arrays(py, &states.map_err(refusal)?))
     }
 
     fn draw(
@@ -185,35 +217,6 @@ impl Instances {
         answer: Option<String>,
         stills: Option<NonZeroUsize>,
     ) -> PyResult<String> {
-        let mut record: Record = serde_json::from_str(record).map_err(refusal)?;
-        record.answer = answer;
-        py.detach(|| host::draw((&self.0, index), &record, stills)).map_err(refusal)
-    }
-}
-
-/// A heuristic in Python, which the calling thread runs.
-struct Callback {
-    /// From the bytes of rows and their width to the bytes of as many floats.
-    estimate: Arc<Py<PyAny>>,
-    is_admissible: bool,
-    errands: Sender<Errand>,
-}
-
-impl Model for Callback {
-    fn guarantee(&self) -> Guarantee {
-        if self.is_admissible { Guarantee::Admissible } else { Guarantee::None }
-    }
-
-    fn values(&self, rows: Vec<i32>, width: usize) -> Vec<f64> {
-        let (estimate, count) = (self.estimate.clone(), rows.len() / width);
-        let (reply, values) = mpsc::sync_channel(1);
-        _ = self.errands.send(Box::new(move |py| {
-            let bytes = estimate.bind(py).call1((PyByteArray::new(py, rows.as_bytes()), width))?;
-            let floats = bytes.cast::<PyBytes>()?.as_bytes().as_chunks().0;
-            _ = reply.send(floats.iter().map(|&bytes| f64::from_ne_bytes(bytes)).collect());
-            Ok(())
-        }));
-        // After an exception the search is cancelled, and what it finds is dropped.
-        values.recv().unwrap_or_else(|_| vec![0.0; count])
+        py.detach(|| draw((&self.0, index), record, answer, stills))
     }
 }

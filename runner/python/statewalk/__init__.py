@@ -1,12 +1,17 @@
 """State-space search: write a puzzle once, get every engine.
 
-``solve`` runs a shipped puzzle at the speed of the command, and ``search`` runs one that is written
-in Python. Notes, such as on how an input was read, come as warnings of the class ``Note``.
+``solve`` runs a shipped puzzle at the speed of the command, or your own subclass of ``Puzzle``.
+``search`` is the short form for a puzzle that is given by functions.
+
+Notes, such as on how an input was read, come as warnings of the class ``Note``.
 """
 
+from statewalk._commands import analyse, explore, generate, hardest, load_experiment, solve, verify
 from statewalk._native import VERSION as __version__
 from statewalk._native import Error
 from statewalk._notes import Note
+from statewalk._progress import Progress
+from statewalk._puzzle import Puzzle
 from statewalk._results import (
     Analysis,
     Exploration,
@@ -17,16 +22,7 @@ from statewalk._results import (
     Verdict,
 )
 from statewalk._search import Counterexample, Report, check, search
-from statewalk._shipped import (
-    Runner,
-    analyse,
-    explore,
-    generate,
-    hardest,
-    load_experiment,
-    solve,
-    verify,
-)
+from statewalk._shipped import Runner
 
 __all__ = [
     "Analysis",
@@ -35,6 +31,8 @@ __all__ = [
     "Exploration",
     "Hardest",
     "Note",
+    "Progress",
+    "Puzzle",
     "Report",
     "Result",
     "Results",

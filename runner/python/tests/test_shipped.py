@@ -95,7 +95,7 @@ def test_results_suit_pandas_pickle_and_notebooks():
     assert pickle.loads(pickle.dumps(results)) == results
     texts = [it.text for it in ElementTree.fromstring(results[0]._repr_svg_()).iter()]
     assert "move 2: >" in texts and "<canvas" in results[0].player()
-    assert ElementTree.fromstring(results._repr_html_())[1][-1].text == results[0].answer
+    assert ElementTree.fromstring(results._repr_html_())[0][1][-1].text == results[0].answer
 
 
 def test_the_other_commands_give_known_answers(caplog):

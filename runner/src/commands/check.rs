@@ -45,7 +45,7 @@ pub(crate) struct Check {
 impl Check {
     pub(crate) fn run(self, library: Library) -> Result<Exit, Failure> {
         let config = self.config.load(library)?;
-        let inputs = match self.inputs.is_empty() {
+        let inputs = match self.inputs.is_empty() && config.puzzle.only_instance().is_none() {
             true => None,
             false => Some(read::inputs(&config, &self.inputs)?),
         };

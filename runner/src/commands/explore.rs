@@ -48,17 +48,19 @@ impl Explore {
         let start = self.start(&config)?;
         note(config.puzzle.describe(std::slice::from_ref(&start)));
         let session = self.config.start(&config)?;
-        let start =
-            start.puzzle_within(&session.solver).map_err(|it| Failure::Invalid(it.into()))?;
         session.solver.cores.lend(self.config.threads() - 1);
 
         let bar = terminal::bar(0, "{spinner} {human_pos} states in {elapsed}");
         let counter = bar.clone();
         let watched =
             session.solver.clone().with_observer(move |at| counter.set_position(at.expanded));
-        let (mut depths, mut printed) = (0.., Ok(()));
-        let exploration = start.explore(&watched, &mut |count| {
-            let depth = depths.next().unwrap_or(u64::MAX);
+        let (mut shown, mut printed) = (0, Ok(()));
+        let mut show = |depth: u64, count: u64| {
+            // A second attempt meets the same layers again.
+            if depth < shown {
+                return;
+            }
+            shown += 1;
             let line = match self.json {
                 true => serde_json::json!({ "depth": depth, "count": count }).to_string(),
                 false => format!("{depth} {count}"),
@@ -67,9 +69,20 @@ impl Explore {
                 printed = Err(failure);
                 watched.cancel.trigger();
             }
+        };
+        let exploration = start.with_rules(&watched, |puzzle, solver| {
+            let mut depth = 0;
+            puzzle.explore(solver, &mut |count| {
+                // Rules that have failed give no more moves, so the layer may lack some states.
+                if !solver.cancel.is_triggered() {
+                    show(depth, count);
+                }
+                depth += 1;
+            })
         });
         bar.finish_and_clear();
         printed?;
+        let exploration = exploration.map_err(|it| Failure::Invalid(it.into()))?;
         let states: u64 = exploration.layers.iter().sum();
         if let Some(stop) = exploration.stopped_by {
             note(format_args!(
@@ -80,7 +93,7 @@ impl Explore {
         note(format_args!("{states} states"));
         #[cfg(feature = "dot")]
         if let Some(path) = &self.dot {
-            dot::write(&*start, &session.solver, states, path)?;
+            dot::write(&start, &session.solver, states, path)?;
         }
         Ok(Exit::Success)
     }
@@ -106,7 +119,7 @@ mod dot {
     };
     use statewalk_core::{
         Solver,
-        plugin::host::{ErasedPuzzle, LabelledGraph},
+        plugin::host::{Instance, LabelledGraph},
     };
 
     use crate::{failure::Failure, output::write_whole};
@@ -115,7 +128,7 @@ mod dot {
     const MAX_DRAWN_STATES: u64 = 100_000;
 
     pub(super) fn write(
-        start: &dyn ErasedPuzzle,
+        start: &Instance,
         solver: &Solver,
         count: u64,
         path: &Path,
@@ -126,8 +139,10 @@ mod dot {
                 "not written: over {MAX_DRAWN_STATES} states. To insist, add --node-limit {count}"
             )));
         }
+        let labelled = start.with_rules(solver, |it, solver| it.graph(solver));
+        let labelled = labelled.map_err(|it| fail(it.into()))?;
         let LabelledGraph { states, moves } =
-            start.graph(solver).map_err(|stop| fail(format!("stopped by {stop}")))?;
+            labelled.map_err(|stop| fail(format!("stopped by {stop}")))?;
         let mut graph = DiGraph::<&str, String>::new();
         states.iter().for_each(|(label, _)| _ = graph.add_node(label));
         graph.extend_with_edges(moves);

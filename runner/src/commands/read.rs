@@ -18,6 +18,10 @@ use crate::{
 
 /// The instances in `paths`, or on standard input if there are none.
 pub(super) fn inputs(config: &Config, paths: &[PathBuf]) -> Result<Inputs, Failure> {
+    let names_no_file = paths.iter().all(|path| text::is_stdin(path));
+    if let Some(only) = config.puzzle.only_instance().filter(|_| names_no_file) {
+        return Ok(Inputs::of("start", vec![only]));
+    }
     // A reader cannot be stopped halfway, and nothing has been written yet.
     let limit = config.memory.map_or_else(memory::default_limit, Ok).map_err(Failure::Invalid)?;
     let cause = format!("{} is less than the program and its input take", ByteSize(limit));

@@ -55,7 +55,7 @@ impl Display for Place {
 pub(crate) struct Document {
     /// A table.
     pub(crate) root: Value,
-    /// For keys of `[puzzle]`, the texts that stand in for the files that they name.
+    /// The texts that stand in for files, by the keys that `Config::files` has for them.
     pub(crate) copies: HashMap<String, String>,
     origin: Place,
     /// An array's items are named by their index.

@@ -2,6 +2,7 @@
 
 use std::{borrow::Cow, path::Path};
 
+use serde_json::json;
 use statewalk_core::plugin::host::Catalog;
 
 use super::{
@@ -9,6 +10,9 @@ use super::{
     suggest,
 };
 use crate::{failure::Failure, input::text};
+
+/// The kind of the puzzles and heuristics that only the Python package has.
+pub(super) const PYTHON: &str = "python";
 
 /// A config's name and text.
 type Shipped = (&'static str, &'static str);
@@ -63,7 +67,8 @@ impl<'a> Library<'a> {
         suggest::unknown("config", name, names)
     }
 
-    /// The shipped config called `name`, or else the file of that name within `folder`.
+    /// The shipped config called `name`, or else the file of that name within `folder`. A Python file
+    /// stands for a config that names it and nothing else.
     pub(crate) fn open(&self, name: &Path, folder: &Path) -> Result<Document, Failure> {
         let written = name.to_string_lossy();
         if let Some(text) = self.shipped(&written) {
@@ -73,6 +78,10 @@ impl<'a> Library<'a> {
         if !path.exists() {
             let cause = format!("no such file, and {}", self.unknown_config(&written));
             return Err(Failure::at(path.display(), cause));
+        }
+        if path.extension().is_some_and(|it| it == "py") {
+            let puzzle = json!({ "kind": PYTHON, "file": path.to_string_lossy() });
+            return Ok(Document::of(&text::name_of(&path), json!({ "puzzle": puzzle })));
         }
         Document::parse(Place::file(&path), &text::read(&path, text::MAX_CONFIG_BYTES)?)
     }

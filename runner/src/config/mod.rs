@@ -11,6 +11,7 @@ pub(crate) mod suggest;
 use std::{path::PathBuf, time::Duration};
 
 pub(crate) use document::{Document, Override, Place, by_value};
+pub(crate) use kinds::file_slot;
 pub(crate) use library::Library;
 pub(crate) use limits::LimitsSpec;
 pub(crate) use phases::{PhaseKeys, in_each_phase};
@@ -51,7 +52,7 @@ pub(crate) struct Config<'a> {
     pub(crate) choices: Value,
     /// The same, but with numbers as they were written: `1` differs from a default of `1.0`.
     pub(crate) literal_choices: Value,
-    /// The keys of `[puzzle]` whose files were read. `resolved` has their absolute paths.
+    /// The files that were read, by their keys. `resolved` has the absolute paths of those that a key names.
     pub(crate) files: Vec<(String, PathBuf)>,
     catalog: &'a Catalog,
 }
@@ -84,7 +85,7 @@ impl<'a> Config<'a> {
         }
         let puzzle = choose(&document, "puzzle", catalog.puzzles.iter().collect(), None)?;
         let reader = Reader { catalog, document: &document, puzzle: &puzzle.spec };
-        let Searches { phases, tables } = reader.searches()?;
+        let Searches { phases, tables, files } = reader.searches()?;
         let defaults = reader.defaults()?;
 
         let mut given_limits = table(&document, "limits");
@@ -129,7 +130,7 @@ impl<'a> Config<'a> {
             resolved,
             choices,
             literal_choices,
-            files: puzzle.files,
+            files: [puzzle.files, files].concat(),
             catalog,
         })
     }

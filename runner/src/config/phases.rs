@@ -1,6 +1,6 @@
 //! How a config says to search: by its `[engine]`, or by its `[[phase]]` tables.
 
-use std::sync::Arc;
+use std::{path::PathBuf, sync::Arc};
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -16,7 +16,7 @@ use statewalk_input::quoted;
 
 use super::{
     Document, keys,
-    kinds::{Chosen, choose, choose_heuristic, table},
+    kinds::{Chosen, choose, choose_heuristic, file_key, table},
     limits::{count, count_or_none},
 };
 use crate::failure::Failure;
@@ -44,6 +44,15 @@ pub(crate) struct PhaseKeys {
 pub(super) struct Searches {
     pub(super) phases: Vec<PhaseSpec>,
     pub(super) tables: [Map<String, Value>; 3],
+    /// The files that its heuristics have read.
+    pub(super) files: Vec<(String, PathBuf)>,
+}
+
+/// One of those searches, with the files by their keys within its heuristic's table.
+type Search = (PhaseSpec, [Map<String, Value>; 3], Vec<(String, PathBuf)>);
+
+fn within(path: String, files: Vec<(String, PathBuf)>) -> impl Iterator<Item = (String, PathBuf)> {
+    files.into_iter().map(move |(key, file)| (file_key(&path, &key), file))
 }
 
 pub(super) struct Reader<'a> {
@@ -56,8 +65,9 @@ impl Reader<'_> {
     pub(super) fn searches(&self) -> Result<Searches, Failure> {
         let document = self.document;
         let Some(listed) = document.root.get("phase") else {
-            let (phase, tables) = self.search("engine", "heuristic")?;
-            return Ok(Searches { phases: vec![phase], tables });
+            let (phase, tables, files) = self.search("engine", "heuristic")?;
+            let files = within("heuristic".to_owned(), files).collect();
+            return Ok(Searches { phases: vec![phase], tables, files });
         };
         let fail = |key, cause: &str| Err(document.error(key, cause));
         let count = match listed.as_array().filter(|all| all.iter().all(Value::is_object)) {
@@ -71,9 +81,11 @@ impl Reader<'_> {
             Some(_) => return fail("phase", &format!("a config has 1 to {MAX_PHASES} phases")),
         };
         let (mut phases, mut lists) = (Vec::<PhaseSpec>::new(), [const { Vec::<Value>::new() }; 3]);
+        let mut files = Vec::new();
         for number in 0..count {
             let path = format!("phase.{number}");
-            let (phase, tables) = self.phase(&path)?;
+            let (phase, tables, own_files) = self.phase(&path)?;
+            files.extend(within(format!("{path}.heuristic"), own_files));
             if phases.iter().any(|earlier| earlier.name == phase.name) {
                 let name = quoted(phase.name.as_deref().unwrap_or_default());
                 let cause = format!("two phases are called {name}: give each a `name` of its own");
@@ -83,16 +95,16 @@ impl Reader<'_> {
             lists.iter_mut().zip(tables).for_each(|(list, table)| list.push(table.into()));
         }
         let tables = lists.map(|list| Map::from_iter([("phase".to_owned(), list.into())]));
-        Ok(Searches { phases, tables })
+        Ok(Searches { phases, tables, files })
     }
 
-    fn phase(&self, path: &str) -> Result<(PhaseSpec, [Map<String, Value>; 3]), Failure> {
+    fn phase(&self, path: &str) -> Result<Search, Failure> {
         let (document, given) = (self.document, table(self.document, path).into());
         let own = keys::parse(document, path, &given, &schema::<PhaseKeys>(), |keys| {
             PhaseKeys::deserialize(keys)
         })?;
         let heuristic = own.heuristic.map_or("heuristic".into(), |_| format!("{path}.heuristic"));
-        let (phase, tables) = self.search(&format!("{path}.engine"), &heuristic)?;
+        let (phase, tables, files) = self.search(&format!("{path}.engine"), &heuristic)?;
         let name = own.name.unwrap_or_else(|| phase.engine.kind().to_owned());
         if name.trim().is_empty()
             || name.contains(char::is_control)
@@ -105,15 +117,11 @@ impl Reader<'_> {
             let nodes = own.nodes.map(|nodes| ("nodes".to_owned(), json!(nodes)));
             [("name".to_owned(), json!(name))].into_iter().chain(tables).chain(nodes).collect()
         });
-        Ok((PhaseSpec { name: Some(name), nodes: own.nodes, ..phase }, tables))
+        Ok((PhaseSpec { name: Some(name), nodes: own.nodes, ..phase }, tables, files))
     }
 
     /// The engine and the heuristic at these paths.
-    fn search(
-        &self,
-        engine: &str,
-        heuristic: &str,
-    ) -> Result<(PhaseSpec, [Map<String, Value>; 3]), Failure> {
+    fn search(&self, engine: &str, heuristic: &str) -> Result<Search, Failure> {
         let engine =
             choose(self.document, engine, self.catalog.engines.iter().collect(), Some("auto"))?;
         let path = heuristic;
@@ -131,7 +139,8 @@ impl Reader<'_> {
             Map::from_iter([("engine".to_owned(), engine), ("heuristic".to_owned(), heuristic)])
         });
         let engine = Arc::from(engine.spec);
-        Ok((PhaseSpec { name: None, engine, heuristic: heuristic.spec, nodes: None }, tables))
+        let phase = PhaseSpec { name: None, engine, heuristic: heuristic.spec, nodes: None };
+        Ok((phase, tables, heuristic.files))
     }
 
     fn heuristic(

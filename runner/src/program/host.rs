@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::Statewalk;
 use crate::{Error, Options, Runner, cli, config::Document};
 pub use crate::{
+    failure::Abort,
     process::program::Program,
     solving::{Call, Input, Instances},
 };

@@ -1,12 +1,12 @@
 //! The commands as calls, for a host such as Python. Each gives what `--json` would print.
 
-use std::{path::PathBuf, sync::Arc};
+use std::{any::Any, path::PathBuf, sync::Arc};
 
 use serde_json::{Value, json};
 use statewalk_core::{
     Cancel, Exploration, Outcome, Puzzle, Solver,
     analysis::Questions,
-    plugin::host::{Answer, AnyHeuristicSpec, ErasedPuzzle, Labelled, Model},
+    plugin::host::{Answer, AnyHeuristicSpec, ErasedPuzzle, Instance, Labelled, Model},
 };
 use statewalk_input::Source;
 
@@ -28,7 +28,7 @@ pub enum Input {
     File(PathBuf),
     /// In these texts, which are read apart and numbered together.
     Parts(Vec<String>),
-    /// Nowhere: the puzzle's goal is meant.
+    /// Nowhere: the puzzle's only instance is meant, or else its goal.
     Goal,
 }
 
@@ -36,9 +36,13 @@ pub enum Input {
 pub struct Instances(Inputs);
 
 impl Instances {
+    fn get(&self, index: usize) -> Result<&Instance, Failure> {
+        let lack = || Failure::Invalid("there is no such instance".to_owned());
+        self.0.instances.get(index).ok_or_else(lack)
+    }
+
     pub(crate) fn puzzle(&self, index: usize) -> Result<Box<dyn ErasedPuzzle>, Failure> {
-        let instance = self.0.instances.get(index).ok_or("there is no such instance".to_owned());
-        instance.and_then(|it| it.puzzle()).map_err(Failure::Invalid)
+        self.get(index)?.puzzle().map_err(Failure::Invalid)
     }
 
     /// The states of `answer` to the instance at `index`, each with what the rest of it adds.
@@ -81,14 +85,22 @@ impl<'a> Call<'a> {
         }
     }
 
-    /// The first instance, for a `call` that takes only one, and at any cost.
-    fn first(&self, call: &str, instances: &Instances) -> Result<Box<dyn ErasedPuzzle>, Failure> {
+    /// Does `work` on the first instance, for a `call` that takes only one, and at any cost.
+    fn with_first<T>(
+        &self,
+        (call, instances): (&str, &Instances),
+        work: impl FnMut(&dyn ErasedPuzzle, &Solver) -> T,
+    ) -> Result<T, Failure> {
         self.note_ignored_limit(call);
         if let count @ 2.. = instances.0.instances.len() {
             self.runner.note(&format!("note: `{call}` takes the first of {count} instances"));
         }
-        let first = instances.0.instances.first().ok_or("there is no instance".to_owned());
-        first.and_then(|it| Ok(it.puzzle_within(&self.solver)?)).map_err(Failure::Invalid)
+        instances.get(0)?.with_rules(&self.solver, work).map_err(|it| Failure::Invalid(it.into()))
+    }
+
+    /// An instance that no input holds. `data` is of the type `Instance` of the config's puzzle.
+    pub fn adopt(&self, name: &str, data: impl Any + Send + Sync) -> Instances {
+        Instances(Inputs::of(name, vec![self.runner.config.puzzle.instance(Box::new(data))]))
     }
 
     /// The instances in `input`.
@@ -115,7 +127,10 @@ impl<'a> Call<'a> {
             }
             Input::Goal => {
                 let lack = || Failure::at(puzzle.kind(), "it has no one goal: give an instance");
-                inputs = Inputs::of("goal", vec![puzzle.solved().ok_or_else(lack)?]);
+                inputs = match puzzle.only_instance() {
+                    Some(only) => Inputs::of("start", vec![only]),
+                    None => Inputs::of("goal", vec![puzzle.solved().ok_or_else(lack)?]),
+                };
             }
         }
         inputs.refuse_unused_preamble()?;
@@ -145,9 +160,10 @@ impl<'a> Call<'a> {
     pub fn solve_one<P: Puzzle + 'static>(
         &self,
         puzzle: &Arc<P>,
+        solver: &Solver,
     ) -> Result<(Record, Outcome<P::Action>), Error> {
         let session = self.session();
-        let setup = session.setup_on_this_thread(&session.solver);
+        let setup = session.setup_on_this_thread(solver);
         let outcome = self.runner.config.strategy().solve(puzzle, &setup);
         let outcome = outcome.map_err(|error| Failure::Invalid(error.to_string()))?;
         let answer = Answer { outcome: outcome.clone().map(|_| Vec::new()), line: None };
@@ -208,7 +224,7 @@ impl<'a> Call<'a> {
 
     /// `statewalk analyse --hardest`, of the first instance.
     pub fn hardest(&self, instances: &Instances) -> Result<Value, Error> {
-        let hardest = self.first("hardest", instances)?.hardest(&self.solver);
+        let hardest = self.with_first(("hardest", instances), |it, solver| it.hardest(solver))?;
         let hardest = hardest.map_err(|error| Failure::Invalid(error.to_string()))?;
         if hardest.states.iter().any(Result::is_err) {
             self.runner
@@ -223,12 +239,12 @@ impl<'a> Call<'a> {
         instances: &Instances,
         wants_states: bool,
     ) -> Result<(Value, Labelled), Error> {
-        let puzzle = self.first("explore", instances)?;
         self.solver.cores.lend(self.threads() - 1);
-        let (Exploration { layers, stopped_by, .. }, states) = match wants_states {
-            true => puzzle.states_by_depth(&self.solver),
-            false => (puzzle.explore(&self.solver, &mut |_| {}), Labelled::default()),
-        };
+        let (Exploration { layers, stopped_by, .. }, states) =
+            self.with_first(("explore", instances), |puzzle, solver| match wants_states {
+                true => puzzle.states_by_depth(solver),
+                false => (puzzle.explore(solver, &mut |_| {}), Labelled::default()),
+            })?;
         Ok((json!({ "layers": layers, "stopped_by": stopped_by }), states))
     }
 }

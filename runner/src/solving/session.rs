@@ -21,7 +21,7 @@ use super::{
     record::Record,
     tables::{Tables, origin_of},
 };
-use crate::{config::Config, input::Inputs};
+use crate::{config::Config, failure::Abort, input::Inputs};
 
 const UNITS: &str =
     "--max-cost counts whole units of cost; for a length or a score, set `limits.value`";
@@ -100,12 +100,13 @@ impl<'a> Session<'a> {
         &self,
         setup: &Setup,
         instance: &Instance,
-        question: impl FnOnce(&dyn ErasedPuzzle, &Setup) -> Result<T, SolveError>,
+        mut question: impl FnMut(&dyn ErasedPuzzle, &Setup) -> Result<T, SolveError>,
     ) -> (Result<T, Unbuilt>, Duration) {
-        let (started, mut building) = (Instant::now(), Duration::ZERO);
-        let search = || {
-            let puzzle = instance.puzzle_within(setup.solver);
-            building = started.elapsed();
+        // Rules that are lent take no time to build, but may have had to wait for their turn.
+        let (started, mut building) =
+            (Instant::now(), instance.lends_rules().then_some(Duration::ZERO));
+        let in_time = |puzzle: &dyn ErasedPuzzle, setup: &Setup| {
+            let building = *building.get_or_insert_with(|| started.elapsed());
             let (mut solver, mut setup) = (setup.solver.clone(), *setup);
             for time in
                 [&mut solver.limits.time, &mut solver.limits.soft_time].into_iter().flatten()
@@ -113,10 +114,13 @@ impl<'a> Session<'a> {
                 *time = time.saturating_sub(building);
             }
             setup.solver = &solver;
-            question(&*puzzle?, &setup).map_err(|error| Unbuilt::Failed(self.message(error)))
+            question(puzzle, &setup).map_err(|error| Unbuilt::Failed(self.message(error)))
         };
+        let search =
+            || Abort::catch(|| instance.with_setup(setup, in_time)).map_err(Unbuilt::Failed)??;
         let answer = catch_unwind(AssertUnwindSafe(search));
-        (answer.unwrap_or(Err(Unbuilt::Failed("the search panicked".to_owned()))), building)
+        let answer = answer.unwrap_or(Err(Unbuilt::Failed("the search panicked".to_owned())));
+        (answer, building.unwrap_or_else(|| started.elapsed()))
     }
 
     fn message(&self, error: SolveError) -> String {
@@ -132,7 +136,7 @@ impl<'a> Session<'a> {
     pub(crate) fn ask<T>(
         &self,
         instance: &Instance,
-        question: impl FnOnce(&dyn ErasedPuzzle, &Setup) -> Result<T, SolveError>,
+        question: impl FnMut(&dyn ErasedPuzzle, &Setup) -> Result<T, SolveError>,
     ) -> Result<T, String> {
         Ok(self.ask_in_time(&self.for_instance(self.setup(), instance), instance, question).0?)
     }

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use statewalk_core::{
     Cost, Limits, Solver, Status,
-    plugin::host::{Instance, SolutionValue},
+    plugin::host::{ErasedPuzzle, Instance, SolutionValue},
 };
 use statewalk_input::{counted, lines, raw_lines};
 
@@ -28,8 +28,9 @@ impl Verdict {
         let answers = pair(&inputs.instances, text).map_err(|cause| Failure::at(file, cause))?;
         Ok(answers.into_iter().enumerate().map(move |(index, (line, whole, answer))| {
             let instance = &inputs.instances[index];
-            let total =
-                replay(instance, solver, &whole, &answer).and_then(|it| within(it, solver.limits));
+            let total = instance.with_rules(solver, |it, _| replay(it, &whole, &answer));
+            let total = total.map_err(String::from).flatten();
+            let total = total.and_then(|it| within(it, solver.limits));
             let total = total.map_err(|cause| match instance.error() {
                 Some(_) => cause,
                 None => format!("{file}:{line}: {cause}"),
@@ -84,8 +85,10 @@ fn pair<'a>(instances: &[Instance], text: &'a str) -> Result<Vec<Line<'a>>, Stri
     if all.len() == instances.len() {
         return Ok(all);
     }
-    let is_solved: Vec<bool> =
-        instances.iter().map(|each| each.puzzle().and_then(|it| it.verify("")).is_ok()).collect();
+    let is_solved = |each: &Instance| {
+        each.with_rules(&Solver::new(), |it, _| it.verify("").is_ok()).unwrap_or(false)
+    };
+    let is_solved: Vec<bool> = instances.iter().map(is_solved).collect();
     if is_solved.iter().filter(|&&is_solved| !is_solved).count() == filled.len() {
         let mut filled = filled.into_iter();
         let answer =
@@ -116,12 +119,10 @@ fn within(
 }
 
 fn replay(
-    instance: &Instance,
-    solver: &Solver,
+    puzzle: &dyn ErasedPuzzle,
     whole: &str,
     answer: &str,
 ) -> Result<(Cost, SolutionValue), String> {
-    let puzzle = instance.puzzle_within(solver)?;
     // A move's name may hold what is otherwise a comment or a separator.
     let uncommented = whole.split('#').next().unwrap_or(whole);
     let is_record = whole.starts_with('{') && puzzle.verify(whole).is_err();

@@ -147,9 +147,13 @@ impl Checker<'_> {
         let mut text = None;
         let checked = guarded(|| {
             text = instance.text();
-            let puzzle = instance.puzzle_within(self.contenders.setup.solver).map_err(String::from);
-            let puzzle = puzzle.map_err(|cause| CheckError::Unusable(format!("{origin}: {cause}")));
-            let solution = match puzzle.and_then(|it| it.check(&self.contenders, states, report)) {
+            let earlier = report.clone();
+            let checked = instance.with_setup(&self.contenders.setup, |puzzle, &setup| {
+                report.clone_from(&earlier);
+                puzzle.check(&Contenders { setup, ..self.contenders.clone() }, states, report)
+            });
+            let unusable = |cause| CheckError::Unusable(format!("{origin}: {cause}"));
+            let solution = match checked.map_err(String::from).map_err(unusable).flatten() {
                 Ok(solution) => solution,
                 Err(error) => return Ok(Err(error)),
             };

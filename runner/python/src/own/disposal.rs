@@ -1,35 +1,66 @@
-//! Freeing millions of states takes longer than Ctrl-C may, so a thread does it afterwards.
+//! Freeing millions of states takes longer than a time limit or Ctrl-C may. So when an engine drops
+//! many at once, they are put aside, and freed when there is time.
 
-use std::{cell::RefCell, thread};
+use std::{
+    cell::{Cell, RefCell},
+    thread,
+    time::Instant,
+};
 
 use pyo3::prelude::*;
 
 use crate::exit::{self, Searching};
 
 thread_local! {
-    /// Present from an interrupt until its search has ended.
-    static PUT_OFF: RefCell<Option<Vec<Py<PyAny>>>> = const { RefCell::new(None) };
+    /// How many more values are freed as they are dropped. Outside a search, all are.
+    static ROOM: Cell<u64> = const { Cell::new(u64::MAX) };
+    static PUT_OFF: RefCell<Vec<Py<PyAny>>> = const { RefCell::new(Vec::new()) };
 }
 
-/// So many are freed before the GIL is let go.
-const AT_ONCE: usize = 1 << 14;
+/// So many are freed between two looks at the clock, or before the GIL is let go.
+const AT_ONCE: usize = 1 << 13;
 
-pub(super) fn begin() {
-    PUT_OFF.with_borrow_mut(|values| _ = values.get_or_insert_default());
-}
-
-/// Takes over a value that is about to be dropped, if a disposal has begun.
+/// Frees `value`, or puts it aside.
 #[inline]
-pub(super) fn offer(value: &mut Py<PyAny>) {
-    PUT_OFF.with_borrow_mut(|values| {
-        values
-            .iter_mut()
-            .for_each(|all| all.push(std::mem::replace(value, Python::attach(|py| py.None()))));
-    });
+pub(super) fn dispose(value: Py<PyAny>) {
+    match ROOM.get() {
+        0 => put_off(value),
+        room => ROOM.set(room - 1),
+    }
 }
 
-pub(super) fn finish(py: Python) {
-    let Some(mut values) = PUT_OFF.take().filter(|it| it.len() > AT_ONCE) else { return };
+#[cold]
+fn put_off(value: Py<PyAny>) {
+    PUT_OFF.with_borrow_mut(|values| values.push(value));
+}
+
+/// Notes that the search goes on. What it has put aside is freed faster than it makes new states.
+#[inline]
+pub(super) fn go_on() {
+    if ROOM.replace(AT_ONCE as u64) == 0 && free_some() {
+        ROOM.set(0);
+    }
+}
+
+/// Tells whether more are left.
+#[cold]
+fn free_some() -> bool {
+    // A `__del__` may start a search, so nothing is freed while the list is borrowed.
+    let (some, left) = PUT_OFF.with_borrow_mut(|values| {
+        (values.split_off(values.len().saturating_sub(AT_ONCE)), values.len())
+    });
+    drop(some);
+    left > 0
+}
+
+/// Frees what was put aside. Whatever is left at the `deadline` is freed by another thread.
+pub(super) fn finish(py: Python, deadline: Option<Instant>) {
+    ROOM.set(u64::MAX);
+    while free_some() && deadline.is_none_or(|deadline| Instant::now() < deadline) {}
+    let mut values = PUT_OFF.take();
+    if values.is_empty() {
+        return;
+    }
     let Ok(searching) = Searching::begin(py) else { return };
     _ = thread::Builder::new().spawn(move || {
         let _searching = searching;

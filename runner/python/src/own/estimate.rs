@@ -3,36 +3,60 @@
 use pyo3::{exceptions::PyValueError, prelude::*, types::PyList};
 use statewalk::{
     Cost, Guarantee, Heuristic, Properties, Puzzle,
-    derived::Max,
     plugin::host::{estimate_of, scale_of},
 };
 
 use super::{
-    functions::{number, whole},
-    rules::{Node, Rules},
+    calls::{number, whole},
+    node::Node,
+    problem::Function,
+    rules::Rules,
 };
 
-/// The problem's heuristic, in the type for which the engines are compiled anyway. Its finite values
-/// are cut to a size of `most`.
-pub(super) fn heuristic(rules: &Rules, most: f64) -> Max<Rules> {
-    let guarantee = match (rules.problem.consistent, rules.problem.admissible) {
-        (true, _) => Guarantee::Consistent,
-        (_, true) => Guarantee::Admissible,
-        _ => Guarantee::None,
-    };
-    let (scale, is_batched) = (scale_of(rules, guarantee), rules.problem.batched);
-    let estimate = |_| Box::new(Estimate { guarantee, scale, is_batched, most }) as _;
-    Max::new(rules.problem.heuristic.iter().map(estimate).collect())
+/// What a user says of a heuristic.
+#[derive(Clone, Copy)]
+pub(super) struct Promises {
+    pub(super) admissible: bool,
+    pub(super) consistent: bool,
+    pub(super) batched: bool,
 }
 
-struct Estimate {
+pub(super) struct Estimate {
+    function: Function,
     guarantee: Guarantee,
     scale: Cost,
     is_batched: bool,
+    /// Its finite values are cut to this size.
     most: f64,
 }
 
 impl Estimate {
+    pub(super) fn new(rules: &Rules, function: Function, promises: Promises) -> Self {
+        let guarantee = match (promises.consistent, promises.admissible) {
+            (true, _) => Guarantee::Consistent,
+            (_, true) => Guarantee::Admissible,
+            _ => Guarantee::None,
+        };
+        let (scale, is_batched) = (scale_of(rules, guarantee), promises.batched);
+        Self { function, guarantee, scale, is_batched, most: f64::INFINITY }
+    }
+
+    /// The problem's own heuristic, if it has one.
+    pub(super) fn given(rules: &Rules, most: f64) -> Option<Box<dyn Heuristic<Rules>>> {
+        let problem = &*rules.problem;
+        let function = Python::attach(|py| Some(problem.heuristic.as_ref()?.clone_ref(py)))?;
+        let (admissible, consistent, batched) =
+            (problem.admissible, problem.consistent, problem.batched);
+        let promises = Promises { admissible, consistent, batched };
+        Some(Box::new(Self { most, ..Self::new(rules, function, promises) }))
+    }
+
+    #[inline]
+    fn ask(&self, py: Python, rules: &Rules, node: &Node) -> PyResult<Cost> {
+        self.read(rules, node, &self.function.bind(py).call1((node.object.value(),))?)
+    }
+
+    #[inline]
     fn read(&self, rules: &Rules, node: &Node, value: &Bound<PyAny>) -> PyResult<Cost> {
         let is_whole_bound = self.guarantee.is_admissible() && rules.objective().is_none();
         if let Some(bound) = is_whole_bound.then(|| whole(value)).flatten() {
@@ -51,12 +75,11 @@ impl Estimate {
     }
 }
 
-fn function<'a, 'py>(py: Python<'py>, rules: &'a Rules) -> &'a Bound<'py, PyAny> {
-    rules.problem.heuristic.as_ref().expect("there is no estimate without it").bind(py)
-}
-
 impl Heuristic<Rules> for Estimate {
     fn estimate(&self, rules: &Rules, node: &Node) -> Cost {
+        if !self.is_batched {
+            return rules.calls.attempt(|py| self.ask(py, rules, node)).unwrap_or(0);
+        }
         let mut estimate = [0];
         self.estimate_batch(rules, &[node], &mut estimate);
         estimate[0]
@@ -64,18 +87,18 @@ impl Heuristic<Rules> for Estimate {
 
     fn estimate_batch(&self, rules: &Rules, nodes: &[&Node], estimates: &mut [Cost]) {
         rules.calls.attempt(|py| {
-            let (function, states) = (function(py, rules), nodes.iter().map(|it| &it.object.value));
             if !self.is_batched {
-                for ((node, state), estimate) in nodes.iter().zip(states).zip(estimates) {
+                for (node, estimate) in nodes.iter().zip(estimates) {
                     // The search looks at the clock only between batches, and 0 is always a bound.
                     *estimate = match nodes.len() > 1 && rules.calls.is_out_of_time() {
                         true => 0,
-                        false => self.read(rules, node, &function.call1((state,))?)?,
+                        false => self.ask(py, rules, node)?,
                     };
                 }
                 return Ok(());
             }
-            let values = function.call1((PyList::new(py, states)?,))?;
+            let states = PyList::new(py, nodes.iter().map(|it| it.object.value()))?;
+            let values = self.function.bind(py).call1((states,))?;
             let values = values.try_iter()?.take(nodes.len() + 1).collect::<PyResult<Vec<_>>>()?;
             if values.len() != nodes.len() {
                 let cause =

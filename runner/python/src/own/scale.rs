@@ -40,6 +40,11 @@ impl Scale {
         Self::Rounded(decimals_for(amount, UNITS_PER_COST))
     }
 
+    /// The same, which no smaller amount makes finer again.
+    pub(super) fn holding_for_good(amount: f64) -> Self {
+        Self::Final(Self::holding(amount).decimals())
+    }
+
     pub(super) fn decimals(self) -> i32 {
         match self {
             Self::Whole => 0,

@@ -24,7 +24,7 @@ use self::{
 use super::plan::{Case, InputFile, MAX_JOBS, Plan, Repeats, Variant};
 use crate::{
     commands::{args::ConfigArgs, terminal::note},
-    config::{Config, Document, Library, Override, Place, by_value},
+    config::{Config, Document, Library, Override, Place, by_value, file_slot},
     experiment::{builds::OtherBuilds, digest, workers},
     failure::Failure,
     input::{Inputs, text},
@@ -284,7 +284,12 @@ fn config_digest(
     if let Some(time) = config.cpu_time {
         content["cpu_time"] = json!(time);
     }
-    files.iter().for_each(|(key, file)| content["puzzle"][key] = file.as_str().into());
+    for (key, file) in files {
+        match file_slot(&mut content, key) {
+            Some(slot) => *slot = file.as_str().into(),
+            None => content["puzzle"][key] = file.as_str().into(),
+        }
+    }
     content.sort_all_objects();
     digest(content.to_string())
 }

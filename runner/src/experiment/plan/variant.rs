@@ -1,11 +1,14 @@
 //! A `[[run]]` with one choice of its swept values.
 
-use std::collections::{BTreeMap, HashSet};
+use std::{
+    borrow::Cow,
+    collections::{BTreeMap, HashSet},
+};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::config::by_value;
+use crate::config::{by_value, file_slot};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Variant {
@@ -20,7 +23,7 @@ pub(crate) struct Variant {
     pub(crate) time_limit: Option<f64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) cpu_limit: Option<f64>,
-    /// The digest of the file that each of these keys of `[puzzle]` names.
+    /// The digest of the file that each of these keys names.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) files: BTreeMap<String, String>,
     /// In bytes.
@@ -41,17 +44,25 @@ impl Variant {
     pub(super) fn agrees_with(&self, config: &Value) -> bool {
         let agree = |own: &Value, other: &Value, table: &str| {
             let mut keys = own[table].as_object().into_iter().flatten();
-            let is_file = |key| table == "puzzle" && self.files.contains_key(key);
             keys.all(|(key, own)| {
                 let is_same = |other: &Value| other == own || by_value(other) == by_value(own);
-                is_file(key) || other[table].get(key).is_none_or(is_same)
+                other[table].get(key).is_none_or(is_same)
             })
         };
-        let phases = self.config["phase"].as_array().into_iter().flatten().enumerate();
+        let (own, config) = (&*self.without_paths(&self.config), &*self.without_paths(config));
+        let phases = own["phase"].as_array().into_iter().flatten().enumerate();
         let phases = phases.map(|(number, own)| (own, &config["phase"][number]));
-        phases.chain([(&self.config, config)]).all(|(own, other)| {
+        phases.chain([(own, config)]).all(|(own, other)| {
             ["puzzle", "engine", "heuristic"].into_iter().all(|table| agree(own, other, table))
         })
+    }
+
+    fn without_paths<'a>(&self, config: &'a Value) -> Cow<'a, Value> {
+        let mut config = Cow::Borrowed(config);
+        for key in self.files.keys() {
+            file_slot(config.to_mut(), key).map(Value::take);
+        }
+        config
     }
 
     /// The seconds after which a run ends, if it has a core to itself.

@@ -28,7 +28,7 @@ use crate::{
     commands::guarded::Guarded,
     config::{Config, Document, in_each_phase},
     experiment::store::Store,
-    failure::{Exit, Failure},
+    failure::{Abort, Exit, Failure},
     process::{allocator::release_freed_memory, memory::OwnProcess, program},
     solving::{Record, Session},
 };
@@ -182,9 +182,10 @@ fn too_little_memory(request: &Request, held: u64) -> Result<Reply, Failure> {
 
 /// Fails if no search could start. A fault within the search is left for a real job to record.
 fn try_out(session: &Session, setup: &Setup, instance: &Instance) -> Result<(), Failure> {
-    let Ok(puzzle) = instance.puzzle_within(setup.solver) else { return Ok(()) };
-    match puzzle.solve(session.config.strategy(), setup) {
-        Ok(_) | Err(SolveError::Search(_)) => Ok(()),
-        Err(unfit) => Err(Failure::Invalid(unfit.to_string())),
+    let solve =
+        || instance.with_setup(setup, |it, setup| it.solve(session.config.strategy(), setup));
+    match Abort::catch(solve) {
+        Err(_) | Ok(Err(_) | Ok(Ok(_) | Err(SolveError::Search(_)))) => Ok(()),
+        Ok(Ok(Err(unfit))) => Err(Failure::Invalid(unfit.to_string())),
     }
 }

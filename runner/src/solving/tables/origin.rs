@@ -21,7 +21,7 @@ pub(crate) fn origin_of(config: &Config) -> Origin {
     // The content of a file that the puzzle has opened counts, and its path does not.
     let mut puzzle = config.resolved["puzzle"].clone();
     for (key, _) in &config.files {
-        puzzle[key] = config.puzzle.files_digest.into();
+        puzzle.get_mut(key).into_iter().for_each(|it| *it = config.puzzle.files_digest.into());
     }
     let heuristics = in_each_phase(&config.resolved, "heuristic");
     let (puzzle, heuristic) = (digest(&puzzle), digest(&heuristics));

@@ -3,55 +3,29 @@
 use std::{
     sync::{
         Mutex, OnceLock,
-        atomic::{AtomicU32, AtomicU64, Ordering::Relaxed},
+        atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
     },
-    thread::{self, ThreadId},
     time::{Duration, Instant},
 };
 
 use pyo3::{
-    exceptions::{PyKeyboardInterrupt, PyTypeError, PyValueError},
+    exceptions::{PyTypeError, PyValueError},
     intern,
     prelude::*,
     types::{PyFloat, PyInt, PyList, PyTuple},
 };
-use statewalk::Cancel;
+use statewalk::{Cancel, host::Abort};
 
 use super::{
     disposal,
+    gauge::Gauge,
     object::{Object, RAISED, repr},
+    problem::{Function, Problem},
     scale::{MOST_WHOLE, Ruler, Scale},
 };
 
 /// From here on, floats miss some whole numbers.
 pub(super) const EXACT: f64 = (1u64 << 53) as f64;
-
-pub(super) type Function = Py<PyAny>;
-
-/// The attributes of `statewalk._search.Problem`.
-#[derive(FromPyObject)]
-pub(crate) struct Problem {
-    pub(super) start: Py<PyAny>,
-    pub(super) successors: Function,
-    pub(super) is_goal: Function,
-    pub(super) heuristic: Option<Function>,
-    pub(super) admissible: bool,
-    pub(super) consistent: bool,
-    pub(super) batched: bool,
-    pub(super) goals: Vec<Py<PyAny>>,
-    pub(super) predecessors: Option<Function>,
-    pub(super) is_dead_end: Option<Function>,
-    pub(super) dominance: Option<Function>,
-    pub(super) numbered_facts: Option<Function>,
-    pub(super) features: Option<Function>,
-    pub(super) maximise: bool,
-    pub(super) best_to_come: Option<Function>,
-    pub(super) bonus: Option<Function>,
-    pub(super) decimals: i32,
-    pub(super) max_whole_cost: Option<u64>,
-    pub(super) state_bytes: u32,
-    pub(super) size_of: Function,
-}
 
 /// What a move costs or scores.
 #[derive(Clone, Copy)]
@@ -65,10 +39,15 @@ pub(super) struct Amount {
 /// A move, the state at its other end, and its amount.
 pub(super) type Edge = (Py<PyAny>, Object, Amount);
 
+type Wording = dyn Fn(PyErr) -> String + Send + Sync;
+
 /// The calls of one attempt at a search. Engines cannot pass an exception on, so it is kept here and
 /// cancels them. No function is called after that, and what they find is dropped.
 pub(super) struct Calls {
     pub(super) cancel: Cancel,
+    /// The caller's own switch. What the search has found by then still counts.
+    interrupt: Cancel,
+    is_void: AtomicBool,
     pub(super) ruler: Ruler,
     /// The scale that an amount has called for in place of the ruler's.
     wanted: OnceLock<Scale>,
@@ -77,44 +56,53 @@ pub(super) struct Calls {
     largest_cut: AtomicU64,
     largest_bound: AtomicU64,
     deadline: OnceLock<Instant>,
-    /// The states that were made, and the size of the last one that was measured.
-    states: AtomicU32,
-    state_bytes: AtomicU32,
+    gauge: Gauge,
     raised: Mutex<Option<PyErr>>,
-    caller: ThreadId,
+    /// Where nobody will [`conclude`](Self::conclude): what words an exception, for an abort.
+    unattended: Option<Box<Wording>>,
 }
 
 impl Calls {
-    pub(super) fn new(ruler: Ruler) -> Self {
+    pub(super) fn new(ruler: Ruler, interrupt: Cancel) -> Self {
         Self {
             cancel: Cancel::default(),
+            interrupt,
+            is_void: false.into(),
             ruler,
             wanted: OnceLock::new(),
             largest_cut: 0.into(),
             largest_bound: 0.into(),
             deadline: OnceLock::new(),
-            states: 0.into(),
-            state_bytes: 0.into(),
+            gauge: Gauge::default(),
             raised: None.into(),
-            caller: thread::current().id(),
+            unattended: None,
         }
     }
 
+    pub(super) fn unattended(ruler: Ruler, wording: Box<Wording>) -> Self {
+        Self { unattended: Some(wording), ..Self::new(ruler, Cancel::default()) }
+    }
+
+    #[inline]
     pub(super) fn attempt<T>(&self, call: impl FnOnce(Python) -> PyResult<T>) -> Option<T> {
-        if self.cancel.is_triggered() {
+        if self.is_void.load(Relaxed) {
             return None;
         }
-        let result = RAISED.take().map_or_else(|| Python::attach(call), Err);
+        let result = RAISED.take().map_or_else(|| Python::attach(call), |error| Err(*error));
         result.map_err(|error| self.fail(error)).ok()
     }
 
+    #[cold]
     pub(super) fn fail(&self, error: PyErr) {
-        if thread::current().id() == self.caller
-            && Python::attach(|py| error.is_instance_of::<PyKeyboardInterrupt>(py))
-        {
-            disposal::begin();
+        if let Some(wording) = &self.unattended {
+            Abort::with(wording(error));
         }
         self.raised.lock().expect("no swap panicked").get_or_insert(error);
+        self.void();
+    }
+
+    fn void(&self) {
+        self.is_void.store(true, Relaxed);
         self.cancel.trigger();
     }
 
@@ -143,14 +131,17 @@ impl Calls {
     fn ask_for(&self, scale: Option<Scale>) {
         if let Some(scale) = scale {
             _ = self.wanted.set(scale);
-            self.cancel.trigger();
+            if self.unattended.is_some() {
+                self.fail(PyValueError::new_err("a cost has changed since the search met it"));
+            }
+            self.void();
         }
     }
 
     /// The scale on which the attempt must be made again, unless it counts.
     pub(super) fn conclude(&self) -> PyResult<Option<Scale>> {
         let (in_comparison, first) =
-            (RAISED.take(), self.raised.lock().expect("no swap panicked").take());
+            (RAISED.take().map(|it| *it), self.raised.lock().expect("no swap panicked").take());
         first.or(in_comparison).map_or(Ok(self.wanted.get().copied()), Err)
     }
 
@@ -185,10 +176,16 @@ impl Calls {
                 return Ok(None);
             }
             let amount = self.amount(&number, problem.maximise, &place)?;
-            Ok(Some((label, self.state(problem, parts.get_item(1)?)?, amount)))
+            Ok(Some((label, self.gauge.state(problem, parts.get_item(1)?, state)?, amount)))
         };
+        if self.interrupt.is_triggered() {
+            self.cancel.trigger();
+        }
         self.attempt(|py| {
-            for item in function.bind(py).call1((&state.value,))?.try_iter()? {
+            if self.unattended.is_none() {
+                disposal::go_on();
+            }
+            for item in function.bind(py).call1((state.value(),))?.try_iter()? {
                 read(item?)?.into_iter().for_each(&mut visit);
             }
             // A function that is written in C lets no signal through by itself.
@@ -196,19 +193,7 @@ impl Calls {
         });
     }
 
-    /// A new state. Measuring is slow, so most count as large as the last one that was measured.
-    fn state(&self, problem: &Problem, value: Bound<PyAny>) -> PyResult<Object> {
-        // A prime, so that the samples do not all fall on the same move.
-        const SAMPLE_PERIOD: u32 = 251;
-        let count = self.states.load(Relaxed).wrapping_add(1);
-        self.states.store(count, Relaxed);
-        if count.is_multiple_of(SAMPLE_PERIOD) {
-            let bytes: u64 = problem.size_of.bind(value.py()).call1((&value,))?.extract()?;
-            self.state_bytes.store(bytes.try_into().unwrap_or(u32::MAX), Relaxed);
-        }
-        Object::new(value, self.state_bytes.load(Relaxed).max(problem.state_bytes))
-    }
-
+    #[inline]
     pub(super) fn amount(
         &self,
         number: &Bound<PyAny>,
@@ -221,6 +206,15 @@ impl Calls {
         {
             return Ok(Amount { whole, given: whole as f64 });
         }
+        self.real_amount(number, is_score, place)
+    }
+
+    fn real_amount(
+        &self,
+        number: &Bound<PyAny>,
+        is_score: bool,
+        place: &dyn Fn() -> String,
+    ) -> PyResult<Amount> {
         let noun = if is_score { "score" } else { "cost" };
         let fault =
             |cause| format!("{} has the {noun} {}, {cause}", place(), repr(number.as_unbound()));
