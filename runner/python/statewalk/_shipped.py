@@ -102,6 +102,7 @@ class Runner:
         with watching(self._watch) as watch:
             solved = json.loads(self._loaded.solve(instances, estimate, admissible, watch))
         self._pass_on_notes()
+        _refuse_goal(input, [it for it, *_ in solved])
         results = Results(
             Result(**it, answer=answer, hint=in_keywords(hint, "set"))
             for it, answer, hint in solved
@@ -150,6 +151,7 @@ class Runner:
         with watching(self._watch) as watch:
             records = json.loads(self._loaded.analyse(self._read(input), solutions, slack, watch))
         self._pass_on_notes()
+        _refuse_goal(input, records)
         return [as_analysis(it) for it in records]
 
     def hardest(self, input: Input | None = None) -> Hardest:
@@ -185,6 +187,12 @@ class Runner:
 def check_slack(solutions: int, slack: float | None) -> None:
     if slack is not None and not solutions:
         raise ValueError("`slack` needs `solutions`, the most solutions to list")
+
+
+def _refuse_goal(input: Input | None, records: list[dict[str, Any]]) -> None:
+    """Without an input, a puzzle that has no start of its own begins at its goal."""
+    if input is None and any(it["instance"].startswith("goal#") for it in records):
+        raise TypeError("this puzzle needs an input")
 
 
 def _line(answer: str | Result | Iterable[object]) -> str:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import gc
 import sys
 from collections.abc import Iterator
-from itertools import islice
 from types import FunctionType, ModuleType
 
 # A state may refer to a large structure that all states share, which is not worth walking whole.
@@ -15,24 +14,27 @@ _MOST_SHARED_PARTS = 2000
 def size_of(state: object, parent: object = None) -> int:
     """The bytes of ``state`` and its parts, without those that it shares with its ``parent``."""
     seen: set[int] = set()
-    for _ in islice(_parts(parent, seen), _MOST_SHARED_PARTS):
-        pass
-    parts = _parts(state, seen)
-    if parent is None:
-        parts = islice(parts, _MOST_SHARED_PARTS)
-    return sum(map(sys.getsizeof, parts))
+    for _ in _levels(parent, seen):
+        if len(seen) > _MOST_SHARED_PARTS:
+            break
+    size = 0
+    for level in _levels(state, seen):
+        size += sum(map(sys.getsizeof, level))
+        if parent is None and len(seen) > _MOST_SHARED_PARTS:
+            break
+    return size
 
 
-def _parts(whole: object, seen: set[int]) -> Iterator[object]:
-    """Breadth first: ``whole`` and all that it refers to, but for what was ``seen``."""
-    waiting = [] if id(whole) in seen else [whole]
-    seen.add(id(whole))
-    for value in waiting:
-        yield value
-        for part in gc.get_referents(value):
-            if id(part) not in seen and not _is_shared_by_all(part):
-                seen.add(id(part))
-                waiting.append(part)
+def _levels(whole: object, seen: set[int]) -> Iterator[list[object]]:
+    """``whole``, then its parts, then theirs, but for what was ``seen``."""
+    level = [whole]
+    while level:
+        by_id = dict(zip(map(id, level), level, strict=True))
+        new = by_id.keys() - seen
+        seen |= new
+        level = [by_id[it] for it in new if not _is_shared_by_all(by_id[it])]
+        yield level
+        level = gc.get_referents(*level)
 
 
 def _is_shared_by_all(value: object) -> bool:

@@ -78,6 +78,7 @@ def test_every_form_of_a_config_loads(tmp_path):
         ("floodit", BOARD, {"threads": 0}, ValueError, "threads"),
         ("floodit", "board.txt", {}, FileNotFoundError, "board.txt"),
         ("floodit", [[0, 1.5], [1, 0]], {}, ValueError, "1.5"),
+        ("tiles", None, {}, TypeError, "needs an input"),
         ("floodit", {1, 2}, {}, TypeError, "set"),
         ("tiles", "1 1 2 3", {}, statewalk.Error, "text:1"),
         ("floodit", BOARD, {"heuristic": lambda rows: [1, 2, 3] * 9}, ValueError, "27 values"),

@@ -185,7 +185,7 @@ impl Calls {
             if self.unattended.is_none() {
                 disposal::go_on();
             }
-            for item in function.bind(py).call1((state.value(),))?.try_iter()? {
+            for item in state.pass_to(function.bind(py))?.try_iter()? {
                 read(item?)?.into_iter().for_each(&mut visit);
             }
             // A function that is written in C lets no signal through by itself.

@@ -62,7 +62,7 @@ pub(super) type Path = (Vec<Py<PyAny>>, Vec<Py<PyAny>>, Vec<f64>);
 pub(super) fn follow(rules: &Rules, actions: &[Move]) -> Path {
     Python::attach(|py| {
         let mut node = rules.start();
-        let mut path: Path = (Vec::new(), vec![node.object.value().clone_ref(py)], Vec::new());
+        let mut path: Path = (Vec::new(), vec![node.object().value().clone_ref(py)], Vec::new());
         for &action in actions {
             let Some((label, next, amount)) = rules.edge(&node, action) else { break };
             path.0.push(label.clone_ref(py));

@@ -23,9 +23,10 @@ impl Notation for Rules {
         let Some(function) = &self.problem.names else { return repr(&steps[place].1.0) };
         let ask = |py: Python| {
             let labels = PyList::new(py, steps.iter().map(|(_, (label, ..))| label))?;
-            function.bind(py).call1((node.object.value(), labels))?.extract::<Vec<String>>()
+            function.bind(py).call1((node.object().value(), labels))?.extract::<Vec<String>>()
         };
-        let names = node.names.get_or_init(|| self.calls.attempt(ask).unwrap_or_default().into());
+        let names =
+            node.facts().names.get_or_init(|| self.calls.attempt(ask).unwrap_or_default().into());
         names.get(place).cloned().unwrap_or_default()
     }
 
@@ -58,7 +59,7 @@ fn cell((label, fill, colour): &Square) -> Cell {
 impl Draw for Rules {
     fn draw(&self, node: &Node) -> Picture {
         let drawing = self.problem.drawing.as_ref().and_then(|function| {
-            self.calls.attempt(|py| function.bind(py).call1((node.object.value(),))?.extract())
+            self.calls.attempt(|py| function.bind(py).call1((node.object().value(),))?.extract())
         });
         match drawing.unwrap_or_else(|| Drawing::Text(format!("{node:?}"))) {
             Drawing::Text(text) => Picture::text(&text),
@@ -72,7 +73,7 @@ impl Draw for Rules {
 
     fn describe(&self, node: &Node, action: Move) -> Option<Description> {
         let (function, (label, ..)) = (self.problem.describe.as_ref()?, self.edge(node, action)?);
-        let ask = |py: Python| function.bind(py).call1((node.object.value(), label))?.extract();
+        let ask = |py: Python| function.bind(py).call1((node.object().value(), label))?.extract();
         self.calls.attempt::<Option<String>>(ask).flatten().map(Description::new)
     }
 }

@@ -53,7 +53,7 @@ impl Estimate {
 
     #[inline]
     fn ask(&self, py: Python, rules: &Rules, node: &Node) -> PyResult<Cost> {
-        self.read(rules, node, &self.function.bind(py).call1((node.object.value(),))?)
+        self.read(rules, node, &node.object().pass_to(self.function.bind(py))?)
     }
 
     #[inline]
@@ -62,7 +62,7 @@ impl Estimate {
         if let Some(bound) = is_whole_bound.then(|| whole(value)).flatten() {
             return Ok(bound.clamp(0, self.most as i64) as Cost);
         }
-        let value = number(value, "heuristic", &node.object)?;
+        let value = number(value, "heuristic", node.object())?;
         let value = if value.is_finite() { value.clamp(-self.most, self.most) } else { value };
         let value = match (self.guarantee.is_admissible(), rules.objective().is_some()) {
             // Costs that the search has not met yet may have fractions, so a bound is not rounded up.
@@ -97,7 +97,7 @@ impl Heuristic<Rules> for Estimate {
                 }
                 return Ok(());
             }
-            let states = PyList::new(py, nodes.iter().map(|it| it.object.value()))?;
+            let states = PyList::new(py, nodes.iter().map(|it| it.object().value()))?;
             let values = self.function.bind(py).call1((states,))?;
             let values = values.try_iter()?.take(nodes.len() + 1).collect::<PyResult<Vec<_>>>()?;
             if values.len() != nodes.len() {

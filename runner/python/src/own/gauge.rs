@@ -19,7 +19,7 @@ impl Gauge {
     /// A prime, so that the samples do not all fall on the same move.
     const LONGEST_PERIOD: u32 = 509;
     /// Large states are measured more often, so that one sample never stands for more than this.
-    const BYTES_PER_SAMPLE: u32 = 256 << 10;
+    const BYTES_PER_SAMPLE: u32 = 4 << 20;
 
     /// A new state, which was made from `parent`.
     #[inline]

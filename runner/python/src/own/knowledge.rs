@@ -31,7 +31,7 @@ impl Rules {
         read: impl FnOnce(&Bound<PyAny>) -> Option<T>,
     ) -> Option<T> {
         self.calls.attempt(|py| {
-            let given = function.bind(py).call1((node.object.value(),))?;
+            let given = function.bind(py).call1((node.object().value(),))?;
             read(&given).ok_or_else(|| {
                 let (wanted, found) = (wanted(), repr(given.as_unbound()));
                 PyValueError::new_err(format!("{name} must give {wanted}, not {found}"))
@@ -45,9 +45,9 @@ impl Rules {
         node: &Node,
         make: impl for<'py> FnOnce(&Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>>,
     ) -> Node {
-        let made = self
-            .calls
-            .attempt(|py| Object::new(make(node.object.value().bind(py))?, node.object.bytes()));
+        let made = self.calls.attempt(|py| {
+            Object::new(make(node.object().value().bind(py))?, node.object().bytes())
+        });
         made.map_or_else(|| node.clone(), Node::new)
     }
 
@@ -59,13 +59,13 @@ impl Rules {
                 && numbers.iter().all(|it| it.abs() < EXACT || it.is_infinite());
             let spent =
                 std::array::from_fn(|place| numbers.get(place).map_or(0, |&it| in_order(it)));
-            fits.then(|| Object::new(key, node.object.bytes()).map(|key| (key, spent)))
+            fits.then(|| Object::new(key, node.object().bytes()).map(|key| (key, spent)))
         };
-        node.standing.get_or_init(|| {
+        node.facts().standing.get_or_init(|| {
             let asked =
                 self.ask(("dominance", offered(&self.problem.dominance)), node, wanted, read);
             let standing = asked.and_then(|it| self.calls.attempt(|_| it));
-            Box::new(standing.unwrap_or_else(|| (node.object.clone(), [0; MAX_RESOURCES])))
+            Box::new(standing.unwrap_or_else(|| (node.object().clone(), [0; MAX_RESOURCES])))
         })
     }
 }
@@ -93,7 +93,7 @@ impl Features<Node> for Rules {
     fn facts(&self, node: &Node, facts: &mut Vec<u64>) {
         let Some(function) = &self.problem.numbered_facts else { return };
         let ask =
-            |py: Python| function.bind(py).call1((node.object.value(),))?.extract::<Vec<u64>>();
+            |py: Python| function.bind(py).call1((node.object().value(),))?.extract::<Vec<u64>>();
         facts.extend(self.calls.attempt(ask).unwrap_or_default());
     }
 
@@ -117,7 +117,7 @@ impl Backward<Node> for Rules {
     fn predecessors(&self, node: &Node) -> Option<impl Iterator<Item = (Node, Cost)>> {
         let function = ("predecessors", self.problem.predecessors.as_ref()?);
         let mut all = Vec::new();
-        self.calls.for_each_edge(&self.problem, function, &node.object, |edge| all.push(edge));
+        self.calls.for_each_edge(&self.problem, function, node.object(), |edge| all.push(edge));
         Some(
             all.into_iter()
                 .map(|(_, before, amount)| (Node::new(before), self.cost_of(node, amount))),
@@ -196,7 +196,7 @@ impl FirstSolution<Node, Move> for Rules {
     fn solve_from(&self, start: &Node, moves: &mut dyn MoveList<Move>) -> Result<(), GaveUp> {
         let play = |py: Python| {
             let function = offered(&self.problem.first_solution).bind(py);
-            let (labels, mut node) = (function.call1((start.object.value(),))?, start.clone());
+            let (labels, mut node) = (function.call1((start.object().value(),))?, start.clone());
             if labels.is_none() {
                 return Ok(Err(GaveUp));
             }

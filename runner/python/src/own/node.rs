@@ -3,7 +3,6 @@
 use std::{
     fmt,
     hash::{Hash, Hasher},
-    ops::Deref,
     sync::{Arc, OnceLock},
 };
 
@@ -14,10 +13,15 @@ use super::{calls::Edge, object::Object};
 pub(super) const MAX_RESOURCES: usize = 4;
 
 /// A state, with what the functions have said of it. So each runs once an expansion.
-pub(super) struct Node(Arc<Facts>);
+pub(super) enum Node {
+    /// Most states are never asked about, so the room for answers is made on demand.
+    Own(Object, OnceLock<Arc<Facts>>),
+    /// A state that was unpacked, or a clone of one that has been expanded.
+    Shared(Arc<Facts>),
+}
 
 pub(super) struct Facts {
-    pub(super) object: Object,
+    object: Object,
     pub(super) steps: OnceLock<Vec<(Move, Edge)>>,
     pub(super) is_goal: OnceLock<bool>,
     pub(super) best_to_come: OnceLock<f64>,
@@ -26,11 +30,33 @@ pub(super) struct Facts {
     pub(super) names: OnceLock<Box<[String]>>,
 }
 
+impl Facts {
+    fn new(object: Object) -> Arc<Self> {
+        let (steps, is_goal, best_to_come, standing, names) = Default::default();
+        Arc::new(Self { object, steps, is_goal, best_to_come, standing, names })
+    }
+}
+
 impl Node {
     #[inline]
     pub(super) fn new(object: Object) -> Self {
-        let (steps, is_goal, best_to_come, standing, names) = Default::default();
-        Self(Arc::new(Facts { object, steps, is_goal, best_to_come, standing, names }))
+        Self::Own(object, OnceLock::new())
+    }
+
+    #[inline]
+    pub(super) fn object(&self) -> &Object {
+        match self {
+            Self::Own(object, _) => object,
+            Self::Shared(facts) => &facts.object,
+        }
+    }
+
+    #[inline]
+    pub(super) fn facts(&self) -> &Facts {
+        match self {
+            Self::Own(object, facts) => facts.get_or_init(|| Facts::new(object.clone())),
+            Self::Shared(facts) => facts,
+        }
     }
 }
 
@@ -38,18 +64,14 @@ impl Node {
 impl Clone for Node {
     #[inline]
     fn clone(&self) -> Self {
-        match self.steps.get() {
-            Some(_) => Self(self.0.clone()),
-            None => Self::new(self.object.clone()),
+        let facts = match self {
+            Self::Own(_, facts) => facts.get(),
+            Self::Shared(facts) => Some(facts),
+        };
+        match facts.filter(|facts| facts.steps.get().is_some()) {
+            Some(facts) => Self::Shared(facts.clone()),
+            None => Self::new(self.object().clone()),
         }
-    }
-}
-
-impl Deref for Node {
-    type Target = Facts;
-
-    fn deref(&self) -> &Facts {
-        &self.0
     }
 }
 
@@ -57,13 +79,13 @@ impl State for Node {
     const HAS_STABLE_HASH: bool = Object::HAS_STABLE_HASH;
 
     fn heap_bytes(&self) -> usize {
-        size_of::<Facts>() + self.object.heap_bytes()
+        size_of::<Facts>() + self.object().heap_bytes()
     }
 }
 
 impl PartialEq for Node {
     fn eq(&self, other: &Self) -> bool {
-        self.object == other.object
+        self.object() == other.object()
     }
 }
 
@@ -71,13 +93,13 @@ impl Eq for Node {}
 
 impl Hash for Node {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.object.hash(hasher);
+        self.object().hash(hasher);
     }
 }
 
 impl fmt::Debug for Node {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        self.object.fmt(formatter)
+        self.object().fmt(formatter)
     }
 }
 
@@ -111,10 +133,11 @@ impl Packing<Node> for Bare {
     type Packed = Object;
 
     fn pack(&self, node: &Node) -> Object {
-        node.object.clone()
+        node.object().for_storage()
     }
 
     fn unpack(&self, object: &Object) -> Node {
-        Node::new(object.clone())
+        // It is about to be expanded.
+        Node::Shared(Facts::new(object.clone()))
     }
 }

@@ -58,7 +58,7 @@ pub(crate) fn hardest(
             "solvable_states": is_whole.then_some(hardest.solvable),
             "stopped_by": hardest.stopped_by,
         });
-        let states = hardest.states.iter().map(|node| node.object.value().clone_ref(py));
+        let states = hardest.states.iter().map(|node| node.object().value().clone_ref(py));
         Ok((fields.to_string(), states.collect()))
     })
 }

@@ -29,10 +29,10 @@ pub(super) struct Rules {
 impl Rules {
     #[inline]
     pub(super) fn steps<'n>(&self, node: &'n Node) -> &'n [(Move, Edge)] {
-        node.steps.get_or_init(|| {
+        node.facts().steps.get_or_init(|| {
             let function = ("successors", &self.problem.successors);
             let (mut steps, mut counts) = (Vec::<(Move, Edge)>::with_capacity(4), None);
-            self.calls.for_each_edge(&self.problem, function, &node.object, |edge| {
+            self.calls.for_each_edge(&self.problem, function, node.object(), |edge| {
                 let (hash, place) = ((edge.1.hash ^ edge.1.hash >> 32) as u32, steps.len());
                 // Among many moves, only those after the first few are counted in a table.
                 let mut repeat =
@@ -76,18 +76,17 @@ impl Rules {
     }
 
     pub(super) fn test(&self, function: &Py<PyAny>, node: &Node) -> bool {
-        self.calls.attempt(|py| function.bind(py).call1((node.object.value(),))?.is_truthy())
-            == Some(true)
+        self.calls.attempt(|py| node.object().pass_to(function.bind(py))?.is_truthy()) == Some(true)
     }
 
     /// What `best_to_come` gives for a state that is no goal.
     fn to_come(&self, node: &Node) -> f64 {
-        let (Some(function), state) = (&self.problem.best_to_come, &node.object) else {
+        let (Some(function), state) = (&self.problem.best_to_come, node.object()) else {
             return 0.0;
         };
         let ask =
             |py: Python| number(&function.bind(py).call1((state.value(),))?, "best_to_come", state);
-        *node.best_to_come.get_or_init(|| {
+        *node.facts().best_to_come.get_or_init(|| {
             let bound = self.calls.attempt(ask).unwrap_or(0.0);
             if bound != f64::NEG_INFINITY {
                 self.calls.note_bound(bound);
@@ -104,7 +103,7 @@ impl Rules {
     pub(super) fn bonus_of(&self, goal: &Node) -> Option<Amount> {
         let (function, place) = (self.problem.bonus.as_ref()?, || format!("the bonus of {goal:?}"));
         self.calls.attempt(|py| {
-            self.calls.amount(&function.bind(py).call1((goal.object.value(),))?, true, &place)
+            self.calls.amount(&function.bind(py).call1((goal.object().value(),))?, true, &place)
         })
     }
 
@@ -131,7 +130,7 @@ impl Puzzle for Rules {
     }
 
     fn is_goal(&self, node: &Node) -> bool {
-        *node.is_goal.get_or_init(|| self.test(&self.problem.is_goal, node))
+        *node.facts().is_goal.get_or_init(|| self.test(&self.problem.is_goal, node))
     }
 
     fn actions(&self, node: &Node) -> impl Iterator<Item = Move> {
