@@ -108,3 +108,24 @@ def test_a_runner_goes_to_other_processes():
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         answers = [result.answer for [result] in pool.map(runner.solve, boards)]
     assert answers == [it.answer for it in runner.solve(boards)]
+
+
+def test_states_that_are_dropped_in_bulk_are_freed_while_the_search_goes_on():
+    alive, most = 0, 0
+
+    class State:
+        def __init__(self):
+            nonlocal alive, most
+            alive += 1
+            most = max(most, alive)
+
+        def __del__(self):
+            nonlocal alive
+            alive -= 1
+
+    def children(_):
+        return [(None, State(), 1) for _ in range(12_000)]
+
+    engine = {"kind": "beam", "width": 1}
+    result = statewalk.search(State(), children, lambda _: False, engine=engine, node_limit=10)
+    assert result.expanded == 10 and most < 60_000

@@ -182,11 +182,13 @@ impl Calls {
             self.cancel.trigger();
         }
         self.attempt(|py| {
-            if self.unattended.is_none() {
-                disposal::go_on();
-            }
-            for item in state.pass_to(function.bind(py))?.try_iter()? {
+            let mut moves = 0;
+            for item in function.bind(py).call1((state.value(),))?.try_iter()? {
                 read(item?)?.into_iter().for_each(&mut visit);
+                moves += 1;
+            }
+            if self.unattended.is_none() {
+                disposal::go_on(moves);
             }
             // A function that is written in C lets no signal through by itself.
             crate::exit::check(py)

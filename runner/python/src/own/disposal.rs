@@ -34,20 +34,23 @@ fn put_off(value: Py<PyAny>) {
     PUT_OFF.with_borrow_mut(|values| values.push(value));
 }
 
-/// Notes that the search goes on. What it has put aside is freed faster than it makes new states.
+/// Notes that the search has made so many further `moves`. What it has put aside is freed faster than
+/// those can make new states.
 #[inline]
-pub(super) fn go_on() {
-    if ROOM.replace(AT_ONCE as u64) == 0 && free_some() {
-        ROOM.set(0);
+pub(super) fn go_on(moves: usize) {
+    const FREED_PER_MOVE: usize = 16;
+    ROOM.set(AT_ONCE as u64);
+    if PUT_OFF.with_borrow(|values| !values.is_empty()) {
+        free_some(FREED_PER_MOVE * (moves + 1));
     }
 }
 
 /// Tells whether more are left.
 #[cold]
-fn free_some() -> bool {
+fn free_some(most: usize) -> bool {
     // A `__del__` may start a search, so nothing is freed while the list is borrowed.
     let (some, left) = PUT_OFF.with_borrow_mut(|values| {
-        (values.split_off(values.len().saturating_sub(AT_ONCE)), values.len())
+        (values.split_off(values.len().saturating_sub(most)), values.len())
     });
     drop(some);
     left > 0
@@ -56,7 +59,7 @@ fn free_some() -> bool {
 /// Frees what was put aside. Whatever is left at the `deadline` is freed by another thread.
 pub(super) fn finish(py: Python, deadline: Option<Instant>) {
     ROOM.set(u64::MAX);
-    while free_some() && deadline.is_none_or(|deadline| Instant::now() < deadline) {}
+    while free_some(AT_ONCE) && deadline.is_none_or(|deadline| Instant::now() < deadline) {}
     let mut values = PUT_OFF.take();
     if values.is_empty() {
         return;

@@ -53,7 +53,7 @@ impl Estimate {
 
     #[inline]
     fn ask(&self, py: Python, rules: &Rules, node: &Node) -> PyResult<Cost> {
-        self.read(rules, node, &node.object().pass_to(self.function.bind(py))?)
+        self.read(rules, node, &self.function.bind(py).call1((node.object().value(),))?)
     }
 
     #[inline]

@@ -133,7 +133,7 @@ impl Packing<Node> for Bare {
     type Packed = Object;
 
     fn pack(&self, node: &Node) -> Object {
-        node.object().for_storage()
+        node.object().clone()
     }
 
     fn unpack(&self, object: &Object) -> Node {

@@ -4,15 +4,9 @@ use std::{
     cell::Cell,
     fmt,
     hash::{Hash, Hasher},
-    ptr,
 };
 
-use pyo3::{
-    exceptions::PyTypeError,
-    ffi,
-    prelude::*,
-    types::{PyInt, PyString, PyTuple},
-};
+use pyo3::{exceptions::PyTypeError, prelude::*};
 use statewalk::State;
 
 thread_local! {
@@ -33,43 +27,6 @@ impl Object {
     pub(super) fn new(value: Bound<PyAny>, bytes: u32) -> PyResult<Self> {
         let hash = value.hash().map_err(|error| unhashable(&value, error))?;
         Ok(Self { value: Some(value.unbind()), hash: hash as u64, bytes })
-    }
-
-    /// What `function` gives for it.
-    ///
-    /// Under the stable ABI, pyo3's `call1` makes a tuple for each call, which takes a few percent of
-    /// the time of the benchmark's A*.
-    #[inline]
-    #[expect(unsafe_code)]
-    pub(super) fn pass_to<'py>(&self, function: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
-        let (state, end) = (self.value().as_ptr(), ptr::null_mut::<ffi::PyObject>());
-        // SAFETY: `function` shows that this thread is attached, and both objects outlive the call.
-        // The list of arguments ends with null. The call gives a new reference, or null and an error.
-        unsafe {
-            let result = ffi::PyObject_CallFunctionObjArgs(function.as_ptr(), state, end);
-            Bound::from_owned_ptr_or_err(function.py(), result)
-        }
-    }
-
-    /// A clone that is to be stored.
-    ///
-    /// A tuple of numbers and strings lies on no cycle, so Python's collector drops it from its lists,
-    /// but only after three passes over its items. Those take 6% of the time of the benchmark's A*.
-    #[inline]
-    #[expect(unsafe_code)]
-    pub(super) fn for_storage(&self) -> Self {
-        let is_atom = |item: Borrowed<PyAny>| {
-            item.is_exact_instance_of::<PyInt>() || item.is_exact_instance_of::<PyString>()
-        };
-        Python::attach(|py| {
-            let value = self.value().bind(py);
-            if value.cast_exact::<PyTuple>().is_ok_and(|it| it.iter_borrowed().all(is_atom)) {
-                // SAFETY: This thread is attached. A tuple has the collector's header, and the call
-                // does nothing to one that is not tracked.
-                unsafe { ffi::PyObject_GC_UnTrack(value.as_ptr().cast()) }
-            }
-            Self { value: Some(value.clone().unbind()), ..*self }
-        })
     }
 
     pub(super) fn bytes(&self) -> u32 {

@@ -76,7 +76,8 @@ impl Rules {
     }
 
     pub(super) fn test(&self, function: &Py<PyAny>, node: &Node) -> bool {
-        self.calls.attempt(|py| node.object().pass_to(function.bind(py))?.is_truthy()) == Some(true)
+        self.calls.attempt(|py| function.bind(py).call1((node.object().value(),))?.is_truthy())
+            == Some(true)
     }
 
     /// What `best_to_come` gives for a state that is no goal.
