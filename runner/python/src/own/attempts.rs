@@ -101,7 +101,6 @@ impl<'a> Attempts<'a> {
             let rules =
                 Arc::new(self.instance.rules(Calls::new(ruler, self.solver.cancel.clone())));
             let (calls, solver) = (rules.calls.clone(), self.solver_for(&rules.calls));
-            calls.set_time_limit(solver.limits.time);
             let result = work(&rules, &solver);
             let end = calls.conclude();
             let is_interrupted =

@@ -25,6 +25,7 @@ struct Found {
 }
 
 fn solve(rules: &Arc<Rules>, call: &Call, solver: &Solver) -> Result<Found, String> {
+    rules.calls.set_time_limit(solver.limits.time);
     let (mut record, outcome) = call.solve_one(rules, solver).map_err(|error| error.to_string())?;
     let named = outcome.actions.as_ref().filter(|_| rules.problem.names.is_some());
     record.answer = named.map(|actions| rules.write_answer(actions));
