@@ -37,6 +37,7 @@ def test_results_have_the_fields_and_values_of_the_command():
                 "instance",
                 "seconds",
                 "setup_seconds",
+                "build_seconds",
                 "improvements",
             }
 
@@ -174,8 +175,9 @@ def test_a_learned_heuristic_runs_on_the_callers_thread_and_proves_only_if_admis
 def test_each_puzzle_gives_the_states_of_a_solution_as_distinct_rows(sample):
     # A first solution may pass a state twice.
     config = sample.stem + ("-optimal" if sample.stem in {"cube", "sokoban", "tiles"} else "")
+    given = sample / "cottage.pddl" if sample.is_dir() else sample
     result = max(
-        statewalk.solve(config, sample, time_limit=20, node_limit=20_000),
+        statewalk.solve(config, given, time_limit=20, node_limit=20_000),
         key=lambda it: len(it.moves or []),
     )
     states, to_go = result.labelled_states()
