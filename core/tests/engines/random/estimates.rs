@@ -73,7 +73,7 @@ fn derived(puzzle: &Tabular, rng: &mut Rng) -> Estimates {
         };
         parts.push(Box::new(abstraction.build(puzzle, &solver).unwrap()));
     }
-    if !puzzle.simplified.is_empty() && puzzle.simplified_goals.len() % 4 > 0 {
+    if !puzzle.simplified.is_empty() && !puzzle.simplified_goals.len().is_multiple_of(4) {
         let memory = 1 << (8 + puzzle.arcs.len() % 8);
         let simplified = Simplified::default().with_memory(memory).build(puzzle, &solver);
         parts.push(Box::new(simplified.unwrap()));

@@ -3,9 +3,9 @@
 use std::{collections::BTreeSet, sync::OnceLock};
 
 use statewalk_core::{
-    Advisor, Backward, Cost, Dominance, Features, FirstSolution, Group, Guarantee, Heuristic,
-    Macros, Objective, Packing, Pieces, Properties, Puzzle, Resources, Simplification, Solvability,
-    Symmetry,
+    Advisor, Backward, Cost, Dominance, Evaluation, Features, FirstSolution, Group, Guarantee,
+    Heuristic, Macros, Objective, Packing, Pieces, Properties, Puzzle, Resources, Simplification,
+    Solvability, Symmetry,
 };
 
 use super::{
@@ -433,6 +433,21 @@ impl Heuristic<Tabular> for Estimates {
             arcs.filter(|arc| self.attractive.binary_search(&arc.1).is_ok()).map(|arc| arc.0),
         );
         self.values[state]
+    }
+
+    /// With niches, it gives a second estimate that depends on the path.
+    fn evaluate(&self, puzzle: &Tabular, &state: &usize, evaluation: &mut Evaluation<Label>) {
+        let estimate = self.estimate_with_preferred(puzzle, &state, evaluation.preferred());
+        evaluation.add_estimate(estimate);
+        if let Some(niche) = self.niches.get(state) {
+            let [last, seen] = evaluation.take_history(2) else { unreachable!() };
+            let is_child =
+                |parent: u64| puzzle.arcs[parent as usize].iter().any(|it| it.1 == state);
+            assert!(last.checked_sub(1).map_or(state == 0, is_child));
+            (*last, *seen) = (state as u64 + 1, *seen | 1 << niche);
+            let unseen = seen.count_zeros();
+            evaluation.add_estimate(unseen.into());
+        }
     }
 
     fn niche(&self, _: &Tabular, &state: &usize) -> Option<u64> {

@@ -64,16 +64,16 @@ fn types(definition: &Definition) -> Result<Named<Types>, InputError> {
             }
         }
     }
-    let with_ancestors = |(name, own): (&Box<str>, u32)| {
+    let with_ancestors = |own: u32| {
         let (mut ancestors, mut waiting) = (BTreeSet::new(), vec![own, OBJECT]);
         while let Some(next) = waiting.pop() {
             if ancestors.insert(next) {
                 waiting.extend(&types[next as usize]);
             }
         }
-        (name.clone(), Types::from_iter(ancestors))
+        Types::from_iter(ancestors)
     };
-    Ok(types.keys().zip(0..).map(with_ancestors).collect())
+    Ok(types.keys().cloned().zip((0..).map(with_ancestors)).collect())
 }
 
 fn predicates(domain: &mut Domain, _: &Expression, items: &[Expression]) -> Result<(), InputError> {

@@ -50,10 +50,13 @@ pub(super) fn number(word: &Expression) -> Result<Cost, InputError> {
     })
 }
 
+/// Each after its line.
+type TypeNames<'a> = Vec<(usize, &'a str)>;
+
 /// Each item of a list such as `a b - t c`, with the names of its types, if it has any.
 pub(super) fn typed_list<'e, 'a>(
     items: &'e [Expression<'a>],
-) -> Result<Vec<(&'e Expression<'a>, Vec<(usize, &'a str)>)>, InputError> {
+) -> Result<Vec<(&'e Expression<'a>, TypeNames<'a>)>, InputError> {
     let (mut typed, mut first_untyped, mut items) = (Vec::new(), 0, items.iter());
     while let Some(item) = items.next() {
         let types = match item.as_word().and_then(|word| word.strip_prefix('-')) {
@@ -72,7 +75,7 @@ pub(super) fn typed_list<'e, 'a>(
     Ok(typed)
 }
 
-fn type_names<'a>(expression: &Expression<'a>) -> Result<Vec<(usize, &'a str)>, InputError> {
+fn type_names<'a>(expression: &Expression<'a>) -> Result<TypeNames<'a>, InputError> {
     let words = match expression.as_form() {
         Some(("either", words @ [_, ..])) => words,
         _ => std::slice::from_ref(expression),
