@@ -35,6 +35,7 @@ pub(super) fn file_key(path: &str, key: &str) -> String {
 }
 
 /// The place in `config` of the key that has this [`file_key`]. A file beside another has none.
+#[cfg(feature = "experiments")]
 pub(crate) fn file_slot<'v>(config: &'v mut Value, key: &str) -> Option<&'v mut Value> {
     let path = if key.contains('.') { key.replace('.', "/") } else { format!("puzzle/{key}") };
     config.pointer_mut(&format!("/{path}")).filter(|_| !key.contains(BESIDE))

@@ -11,6 +11,7 @@ pub(crate) mod suggest;
 use std::{path::PathBuf, time::Duration};
 
 pub(crate) use document::{Document, Override, Place, by_value};
+#[cfg(feature = "experiments")]
 pub(crate) use kinds::file_slot;
 pub(crate) use library::Library;
 pub(crate) use limits::LimitsSpec;

@@ -126,5 +126,5 @@ fn sum<T: Lane>(cost: Lanes<T>, action: Lanes<T>) -> Lanes<T> {
 fn lower<T: Lane>(known: &mut Lanes<T>, cost: Lanes<T>) -> bool {
     let before = *known;
     *known = before.zip(cost, T::min);
-    before.zip(*known, T::minus).any()
+    before != *known
 }

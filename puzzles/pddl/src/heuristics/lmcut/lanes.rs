@@ -50,7 +50,7 @@ macro_rules! lanes {
 lanes!(u8, u16, u32);
 
 /// The compiler turns each operation on these into a few vector instructions.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 #[repr(align(32))]
 pub(super) struct Lanes<T>(pub(super) [T; LANES]);
 
@@ -76,9 +76,10 @@ impl<T: Lane> Lanes<T> {
         self.zip(other, |one, other| if one == other { !T::ZERO } else { T::ZERO })
     }
 
+    /// Comparing whole arrays is one instruction, where a fold may go lane by lane.
     #[inline(always)]
     pub(super) fn any(self) -> bool {
-        self.0.iter().fold(T::ZERO, |all, &lane| all | lane) != T::ZERO
+        self != Self::NONE
     }
 }
 
