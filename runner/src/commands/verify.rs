@@ -17,16 +17,16 @@ use crate::{
 
 /// Replay answers, ours or another solver's, and print "valid COST" or "invalid: CAUSE" for each
 #[derive(clap::Args)]
+#[command(override_usage = "statewalk verify [OPTIONS] <CONFIG> <INPUT>... <ANSWERS>")]
 #[command(after_help = "Example:
   statewalk solve floodit-beam boards.txt | statewalk verify floodit boards.txt -")]
 pub(crate) struct Verify {
     #[command(flatten)]
     config: ConfigArgs,
-    /// Files of instances, or "-"
-    #[arg(value_name = "INPUT", required = true)]
-    inputs: Vec<PathBuf>,
-    /// One answer or result record a line, or "-"
-    answers: PathBuf,
+    // As two arguments, these could have no flag between them.
+    /// Files of instances, and last a file with one answer or result record a line. One may be "-"
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
     /// Print one JSON object a line
     #[arg(long)]
     json: bool,
@@ -34,14 +34,19 @@ pub(crate) struct Verify {
 
 impl Verify {
     pub(crate) fn run(self, library: Library) -> Result<Exit, Failure> {
-        if self.inputs.iter().any(|it| text::is_stdin(it)) && text::is_stdin(&self.answers) {
+        let Some((answers, paths @ [_, ..])) = self.files.split_last() else {
+            return Err(Failure::Invalid(
+                "give a file of instances, and then one of answers".into(),
+            ));
+        };
+        if paths.iter().any(|it| text::is_stdin(it)) && text::is_stdin(answers) {
             return Err(Failure::Invalid("INPUT and ANSWERS cannot both be standard input".into()));
         }
         let config = self.config.load(library)?;
-        let inputs = read::inputs(&config, &self.inputs)?;
+        let inputs = read::inputs(&config, paths)?;
         note(config.puzzle.describe(&inputs.instances));
-        let file = text::name_of(&self.answers);
-        let text = read::text(&self.answers)?;
+        let file = text::name_of(answers);
+        let text = read::text(answers)?;
         let (mut valid, mut total) = (0, Total::default());
         let session = self.config.start(&config)?;
         for verdict in Verdict::of_all(&inputs, (&file, &text), &session.solver)? {

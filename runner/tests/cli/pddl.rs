@@ -87,17 +87,17 @@ fn an_experiment_takes_a_folder_and_reports_coverage_by_domain() {
         fs::create_dir_all(folder.path().join(name)).unwrap();
     }
     let experiment = "inputs = ['tasks']\n[[run]]\nname = 'all'\nconfig = 'pddl-optimal'\n\
-        [[run]]\nname = 'cheap'\nconfig = 'pddl-optimal'\nset = { 'limits.cost' = 24 }";
+        [[run]]\nname = 'hasty'\nconfig = 'pddl-optimal'\nset = { 'limits.nodes' = 3 }";
     let folder = (folder.with("e.toml", experiment).with("tasks/notes.txt", "no task"))
         .with("tasks/cheap/domain.pddl", DOMAIN)
         .with("tasks/cheap/p1.pddl", PROBLEM)
         .with("tasks/cheap/p2.pddl", PROBLEM.replace("cottage", "twin"))
         .with("tasks/dear/p1-domain.pddl", dearer())
-        .with("tasks/dear/p1.pddl", PROBLEM);
+        .with("tasks/dear/p1.pddl", PROBLEM.replace("(lit hall) (lit attic)", ""));
     folder.run("experiment run e.toml --out out", "").ok();
     folder.run("experiment report out", "").ok();
     let table = fs::read_to_string(folder.path().join("out/report/domains.csv")).unwrap();
-    let rows = ["domain,runs,all,cheap", "cheap,2,2,2", "dear,1,1,0", "sum,3,3,2"];
+    let rows = ["domain,runs,all,hasty", "cheap,2,2,0", "dear,1,1,1", "sum,3,3,1"];
     assert!(
         rows.iter()
             .zip(table.trim_start_matches('\u{feff}').lines())
