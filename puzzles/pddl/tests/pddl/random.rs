@@ -119,6 +119,26 @@ impl Space {
     }
 }
 
+/// The same problem, whose goal is the last of some states that a breadth-first search reaches. A random
+/// goal seldom needs more than two moves.
+fn with_far_goal(domain: &str, problem: &str) -> String {
+    let truth = Interpreter::new(domain, problem);
+    let (mut states, mut next) = (vec![truth.start()], 0);
+    while next < states.len().min(MOST_STATES / 4) {
+        for (state, _) in truth.actions(&states[next]).into_values().flatten() {
+            if !states.contains(&state) {
+                states.push(state);
+            }
+        }
+        next += 1;
+    }
+    let last = &states[states.len() - 1];
+    let gone = states[0].difference(last).map(|atom| format!("(not {atom})"));
+    let goal: String = last.iter().cloned().chain(gone).collect();
+    let metric = problem.find("(:metric").map_or(")", |place| &problem[place..]);
+    format!("{}(:goal (and {goal})) {metric}", problem.split_once("(:goal").unwrap().0)
+}
+
 /// Says which task a panic was about.
 struct Context(String);
 
@@ -132,7 +152,7 @@ impl Drop for Context {
 
 #[test]
 fn grounding_heuristics_and_searches_agree_with_a_naive_interpreter() {
-    let count = std::env::var("STATEWALK_RANDOM_TASKS").map_or(1200, |it| it.parse().unwrap());
+    let count = std::env::var("STATEWALK_RANDOM_TASKS").map_or(800, |it| it.parse().unwrap());
     let (mut whole, mut far, mut stronger) = (0, 0, 0);
     for seed in 0..count {
         let (domain, mut problem) = random_task(&mut Rng::seed_from_u64(seed));
@@ -141,6 +161,9 @@ fn grounding_heuristics_and_searches_agree_with_a_naive_interpreter() {
         problem = (1..7).fold(problem, |text, it| {
             text.replace(&format!(") {it})"), &format!(") {it}{zeros})"))
         });
+        if seed % 2 == 1 {
+            problem = with_far_goal(&domain, &problem);
+        }
         let _context = Context(format!("seed {seed}\n{domain}\n{problem}"));
         let task = &task(&domain, &problem);
         let Some(space) = Space::compared(task, &Interpreter::new(&domain, &problem)) else {
@@ -189,5 +212,5 @@ fn grounding_heuristics_and_searches_agree_with_a_naive_interpreter() {
     println!(
         "{whole} whole, {far} with a plan of three moves or more, {stronger} where lmcut beats hmax"
     );
-    assert!(whole > count / 2 && far > count / 40 && stronger > count / 40);
+    assert!(whole > count / 2 && far > count / 10 && stronger > count / 10);
 }
