@@ -69,6 +69,7 @@ pub mod store;
 #[cfg(feature = "analysis")]
 pub mod analysis;
 pub mod derived;
+
 pub mod engines;
 mod explore;
 mod short_form;

@@ -1,5 +1,7 @@
 //! The largest of several estimates.
 
+use std::any::Any;
+
 use smallvec::{SmallVec, smallvec};
 
 use crate::{
@@ -129,6 +131,10 @@ impl<P: Puzzle + 'static> Heuristic<P> for Max<P> {
     fn toward_start(&self, puzzle: &P) -> Option<Box<dyn Heuristic<P>>> {
         let parts = self.parts.iter().filter_map(|part| part.toward_start(puzzle));
         Some(Box::new(Self::new(parts.collect())))
+    }
+
+    fn as_coset_table(&self) -> Option<&dyn Any> {
+        if let [only] = &self.parts[..] { only.as_coset_table() } else { None }
     }
 
     fn distance_to_go(&self, puzzle: &P, state: &P::State) -> Option<u64> {

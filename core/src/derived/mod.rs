@@ -2,7 +2,7 @@
 //!
 //! [`Simplified`] needs only a [`Simplification`](crate::Simplification). [`Perimeter`] needs
 //! [`Backward`](crate::Backward), and [`Abstraction`] needs [`Pieces`](crate::Pieces) too. Those two
-//! use any [`Symmetry`](crate::Symmetry). Built from here, a table has its full size at once; under a
+//! use any [`Symmetry`](crate::Symmetry). [`Cosets`] is for a [`Group`](crate::Group). Built from here, a table has its full size at once; under a
 //! config it starts small, and may be cached.
 //!
 //! ```
@@ -31,6 +31,7 @@
 //! ```
 
 mod exact;
+mod layout;
 mod tables;
 
 pub mod database;
@@ -40,7 +41,11 @@ mod abstraction;
 mod perimeter;
 mod simplified;
 
+mod cosets;
+
 pub use abstraction::Abstraction;
+pub use cosets::Cosets;
+pub(crate) use cosets::{CosetTable, Level, Node, Sieve};
 pub use max::Max;
 pub use perimeter::Perimeter;
 pub use simplified::Simplified;

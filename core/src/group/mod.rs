@@ -21,7 +21,7 @@ pub(crate) use self::{
     allowance::Allowance,
     chain::StabiliserChain,
     matching::{Match, Target, order_by_class},
-    partition::Partition,
+    partition::{Partition, partners},
     random::RandomElements,
 };
 use crate::Rng;
@@ -54,7 +54,8 @@ pub struct MoveGroup {
     quick_chain: OnceLock<Option<(StabiliserChain, Target)>>,
     is_quick_chain_whole: OnceLock<bool>,
     thorough_chain: OnceLock<Option<StabiliserChain>>,
-    kept: OnceLock<Box<dyn Any + Send + Sync>>,
+    /// One place for the engines, and one for the heuristic `cosets`.
+    kept: [OnceLock<Box<dyn Any + Send + Sync>>; 2],
 }
 
 /// A way to look at a puzzle that leaves its moves and its goal as they are.
@@ -96,7 +97,7 @@ impl MoveGroup {
             quick_chain: OnceLock::new(),
             is_quick_chain_whole: OnceLock::new(),
             thorough_chain: OnceLock::new(),
-            kept: OnceLock::new(),
+            kept: Default::default(),
         };
         group.generators = group.find_generators();
         Ok(group)
@@ -126,7 +127,7 @@ impl MoveGroup {
     /// first, and a few megabytes. It gives no answer if that is not enough.
     pub fn can_solve(&self, colours: &[u16]) -> Option<bool> {
         let find = || {
-            let chain = self.chain(&mut Fixed { work: 60_000_000, bytes: 4 << 20 }).ok()?;
+            let chain = self.chain(&self.goal, &mut Fixed { work: 60_000_000, bytes: 4 << 20 }).ok()?;
             let target = Target::new(&chain, &self.goal);
             Some((chain, target))
         };
@@ -142,7 +143,7 @@ impl MoveGroup {
     /// A position that can be solved, each with the same chance. There is none if the group is too
     /// large to be found in some seconds and 256 MiB.
     pub fn random_colours(&self, rng: &mut Rng) -> Option<Vec<u16>> {
-        let find = || self.chain(&mut Fixed { work: 5_000_000_000, bytes: 256 << 20 }).ok();
+        let find = || self.chain(&self.goal, &mut Fixed { work: 5_000_000_000, bytes: 256 << 20 }).ok();
         let levels = &self.thorough_chain.get_or_init(find).as_ref()?.levels;
         let mut colours = self.goal.clone();
         // Each element is one product of an entry from each level, and all colourings have equally many.
@@ -161,14 +162,29 @@ impl MoveGroup {
         self.numbers.get(effect).copied()
     }
 
-    /// What engines keep from one instance to the next. It has the same type at each call.
-    pub(crate) fn kept<T: Any + Send + Sync>(&self, new: impl FnOnce() -> T) -> &T {
-        self.kept.get_or_init(|| Box::new(new())).downcast_ref().expect("one type is kept")
+    /// The logarithm of the number of positions that the moves make of `colours`, if that is soon found.
+    /// It may be too high.
+    pub(crate) fn ln_rearrangements(&self, colours: &[u16]) -> Option<f64> {
+        let allowance = &mut Fixed { work: 30_000_000, bytes: 8 << 20 };
+        let chain = self.chain(colours, allowance).ok()?;
+        let stabiliser = Target::new(&chain, colours).stabiliser(&chain, allowance).ok()?;
+        Some(chain.ln_order() - stabiliser.ln_order())
     }
 
-    fn chain<A: Allowance>(&self, allowance: &mut A) -> Result<StabiliserChain, A::End> {
+    /// The value of this type that is kept from one instance to the next.
+    pub(crate) fn kept<T: Any + Send + Sync>(&self, new: impl Fn() -> T) -> &T {
+        let mut values = self.kept.iter().map(|place| place.get_or_init(|| Box::new(new())));
+        values.find_map(|value| value.downcast_ref()).expect("each type has a place")
+    }
+
+    /// The chain in which `colours` are best sought.
+    fn chain<A: Allowance>(
+        &self,
+        colours: &[u16],
+        allowance: &mut A,
+    ) -> Result<StabiliserChain, A::End> {
         let generators = self.generators.iter().map(|&it| &self.moves[usize::from(it)]);
-        let order = order_by_class(&self.goal, (0..self.size() as u16).collect());
+        let order = order_by_class(colours, (0..self.size() as u16).collect());
         StabiliserChain::new(generators, order, allowance)
     }
 

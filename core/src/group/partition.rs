@@ -58,3 +58,23 @@ impl Partition {
         generator.support().for_each(|point| self.join(point, generator.of(point)));
     }
 }
+
+/// The pairs that `generators` take `first` and `second` to, if the place of the first always tells that
+/// of the second, as for two stickers of one piece.
+pub(crate) fn partners(first: u16, second: u16, generators: &[Permutation]) -> Option<Vec<[u16; 2]>> {
+    let (mut pairs, mut next) = (vec![[first, second]], 0);
+    let mut partners = vec![None; generators[0].0.len()];
+    partners[usize::from(first)] = Some(second);
+    while let Some(&pair) = pairs.get(next) {
+        for generator in generators {
+            let [own, other] = pair.map(|place| generator.of(place));
+            match partners[usize::from(own)].replace(other) {
+                None => pairs.push([own, other]),
+                Some(known) if known != other => return None,
+                Some(_) => {}
+            }
+        }
+        next += 1;
+    }
+    Some(pairs)
+}

@@ -1,6 +1,6 @@
 //! The engines of this crate, each compiled no more often than it gains from.
 
-use std::{any::TypeId, marker::PhantomData};
+use std::{any::{Any, TypeId}, marker::PhantomData};
 
 use super::{
     EngineSet,
@@ -115,5 +115,9 @@ impl<P: Puzzle> Heuristic<P> for Dynamic<'_, P> {
 
     fn toward_start(&self, puzzle: &P) -> Option<Box<dyn Heuristic<P>>> {
         self.0.toward_start(puzzle)
+    }
+
+    fn as_coset_table(&self) -> Option<&dyn Any> {
+        self.0.as_coset_table()
     }
 }

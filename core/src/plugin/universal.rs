@@ -12,7 +12,7 @@ use super::{
     erased::AnyHeuristicSpec,
     learned::{Learned, Model},
 };
-use crate::derived::{Abstraction, Max, Perimeter, Simplified};
+use crate::derived::{Abstraction, Cosets, Max, Perimeter, Simplified};
 
 /// The spec of any of them. They all build one type, so engines are compiled for them once.
 #[doc(hidden)]
@@ -21,6 +21,7 @@ pub enum Universal {
     /// `zero`; and `max`, until its parts are added.
     Nothing,
     Perimeter(Perimeter),
+    Cosets(Cosets),
     Abstraction(Abstraction),
     Simplified(Simplified),
     /// Only a host can add a kind for it.
@@ -42,6 +43,7 @@ impl<P: Notation + 'static> HeuristicSpec<P> for Universal {
         match self {
             Self::Nothing => Ok(Max::new(Vec::new())),
             Self::Perimeter(spec) => spec.build_with(puzzle, *setup),
+            Self::Cosets(spec) => spec.build_with(puzzle, *setup),
             Self::Abstraction(spec) => spec.build_with(puzzle, *setup),
             Self::Simplified(spec) => spec.build_with(puzzle, *setup),
             Self::Learned(model) => Ok(Max::new(vec![Box::new(Learned::new(model, puzzle)?)])),
@@ -87,6 +89,7 @@ pub(super) fn declare(catalog: &mut Catalog, owner: TypeId) {
         kind("perimeter", schema::<Perimeter>, |kind, keys| {
             parse(kind, keys, Universal::Perimeter)
         }),
+        kind("cosets", schema::<Cosets>, |kind, keys| parse(kind, keys, Universal::Cosets)),
         kind("abstraction", schema::<Abstraction>, |kind, keys| {
             parse(kind, keys, Universal::Abstraction)
         }),

@@ -1,5 +1,7 @@
 //! Estimates of the cost that remains.
 
+use std::any::Any;
+
 use crate::{Cost, Evaluation, INFINITE, Puzzle};
 
 /// What a heuristic promises. Engines derive what they may claim from it.
@@ -205,6 +207,13 @@ pub trait Heuristic<P: Puzzle>: Send + Sync {
     /// The same kind of estimate for the cost from the start to a state, for `bidirectional`.
     /// It is consistent if it is 0 at the start, and no move raises it by more than its cost.
     fn toward_start(&self, _puzzle: &P) -> Option<Box<dyn Heuristic<P>>> {
+        None
+    }
+
+    /// The table of `cosets`, if that is all there is to this heuristic. IDA* then looks up the
+    /// children of many states at once, without making them.
+    #[doc(hidden)]
+    fn as_coset_table(&self) -> Option<&dyn Any> {
         None
     }
 }

@@ -1,6 +1,7 @@
 //! Sets of bits, shuffles of bytes, and bit-sliced work on 256 states at once, on the processor's vector path.
 
 mod bit_set;
+mod multiset;
 mod shuffle;
 
 use std::{
@@ -9,6 +10,7 @@ use std::{
 };
 
 pub use bit_set::BitSet;
+pub(crate) use multiset::{Bytes, MultisetHasher, Sums};
 pub use shuffle::Shuffle;
 
 static PORTABLE: AtomicBool = AtomicBool::new(false);
@@ -55,13 +57,13 @@ fn takes_avx2() -> bool {
 
 /// Has `item` fetched into the cache. Unlike a read, this lets the work after it go on meanwhile.
 #[inline(always)]
-pub(crate) fn prefetch<T>(item: &T) {
+pub(crate) fn prefetch<T>(item: *const T) {
     #[cfg(target_arch = "x86_64")]
-    // SAFETY: every x86-64 processor has SSE, and a prefetch has no effect but on the cache.
+    // SAFETY: every x86-64 processor has SSE, and a prefetch of any address only affects the cache.
     #[allow(unsafe_code)]
     unsafe {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(item).cast());
+        _mm_prefetch::<_MM_HINT_T0>(item.cast());
     }
     #[cfg(not(target_arch = "x86_64"))]
     let _ = item;

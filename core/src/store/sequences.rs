@@ -7,6 +7,7 @@
 use super::StateSet;
 use crate::{
     Action, Cost, Monitor, Puzzle, Solver, State,
+    group::Permutation,
     rules::{
         boxed::{BoxedRules, BoxedState, successor},
         outlined,
@@ -46,6 +47,24 @@ impl<A: Action> Sequences<A> {
     #[inline(always)]
     pub(crate) fn allowed(&self, state: u32) -> &[(A, u32)] {
         &self.allowed[state as usize]
+    }
+}
+
+impl Sequences<u16> {
+    /// The same for moves that cost 1 and have these `effects`, of which there is at least one.
+    pub(crate) fn of_permutations(effects: &[Permutation], budget: usize) -> Self {
+        const MAX_BYTES: usize = 32 << 20;
+        let (unlimited, size) = (Solver::new(), effects[0].0.len());
+        let monitor = Monitor::new(&unlimited);
+        let mut known = StateSet::new(&monitor);
+        known.insert(Permutation::identity(size).0).expect("memory has no limit");
+        let budget = budget.min(MAX_BYTES / (2 * size + 2 * size_of::<Word>()));
+        let automaton = automaton(&vec![1; effects.len()], budget, &mut |effect, place| {
+            let next = effects[place].rearranged(known.get(effect));
+            known.insert(next).expect("memory has no limit").0
+        });
+        let narrowed = |steps: &Vec<_>| steps.iter().map(|&(it, next)| (it as u16, next)).collect();
+        Self { allowed: automaton.expect("no move is free").iter().map(narrowed).collect() }
     }
 }
 

@@ -2,16 +2,13 @@
 
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
-use zerocopy::FromBytes;
-
-use super::{
-    ball::{Ball, bytes_each},
-    layout::{Distances, Filter, Header, home},
-};
+use super::ball::{Ball, bytes_each};
 use crate::{
     Cost, INFINITE, Monitor, Puzzle, Solver, Stop,
-    derived::tables::{builder, class_hash},
-    simd::prefetch,
+    derived::{
+        layout::{Distances, Filter, Header, OpenFilter},
+        tables::{builder, class_hash},
+    },
     store::Sequences,
 };
 
@@ -64,15 +61,14 @@ pub(super) fn filter<P: Puzzle>(
     // Without all pairs of moves, the walks would repeat themselves exponentially often.
     let pairs = (puzzle.actions(&puzzle.start()).count() + 1).pow(2);
     let sequences = Sequences::find(puzzle, pairs + size / 4).expect("the moves are uniform");
-    let words = <[AtomicU64]>::mut_from_bytes(&mut table[Header::BYTES..]);
-    let words: &[AtomicU64] = words.expect("an allocation is aligned for words");
+    let filter = OpenFilter::new(table, true);
 
     let (work, done) = (AtomicU64::new(0), AtomicUsize::new(0));
     let tasks = ball.settled.chunks(64).map(|nodes| (nodes, false));
     let tasks: Vec<_> = tasks.chain(rim.chunks(64).map(|nodes| (nodes, true))).collect();
     monitor.cores().for_each(tasks.into_iter(), |(nodes, is_rim)| {
         let (sequences, monitor) = (&sequences, &monitor);
-        let mut walk = Walk { puzzle, sequences, monitor, words, hashes: Vec::new(), work: &work };
+        let mut walk = Walk { puzzle, sequences, monitor, filter, hashes: Vec::new(), work: &work };
         let mut spares = vec![puzzle.start(); radius as usize];
         for &node in nodes {
             let (state, cost) = (ball.state(node), ball.costs[node as usize]);
@@ -99,7 +95,7 @@ struct Walk<'a, P: Puzzle> {
     puzzle: &'a P,
     sequences: &'a Sequences<P::Action>,
     monitor: &'a Monitor<'a>,
-    words: &'a [AtomicU64],
+    filter: OpenFilter<'a>,
     hashes: Vec<u64>,
     work: &'a AtomicU64,
 }
@@ -134,19 +130,13 @@ impl<P: Puzzle> Walk<'_, P> {
     #[inline(always)]
     fn add(&mut self, state: &P::State) {
         let hash = class_hash(self.puzzle, state);
-        prefetch(&self.words[home(hash, self.words.len())]);
+        self.filter.prefetcher().fetch(hash);
         self.hashes.push(hash);
     }
 
     fn flush(&mut self) -> Result<(), Stop> {
-        let word = |hash: u64| &self.words[home(hash, self.words.len())];
         self.work.fetch_add(self.hashes.len() as u64, Relaxed);
-        for hash in self.hashes.drain(..) {
-            let bits = Filter::bits(hash).to_le();
-            if bits & !word(hash).load(Relaxed) != 0 {
-                word(hash).fetch_or(bits, Relaxed);
-            }
-        }
+        self.hashes.drain(..).for_each(|hash| self.filter.insert(hash));
         self.monitor.poll()
     }
 }

@@ -3,18 +3,16 @@
 mod ball;
 mod by_states;
 mod fill;
-mod layout;
 
-use self::layout::{Distances, Filter, Header, first_word};
 use super::{
     Max,
+    layout::{Distances, Filter, Header, Prefetcher},
     tables::{DEFAULT_MEMORY, Table, Tables, WORTH_A_FILE, class_hash},
 };
 use crate::{
     Cost, Guarantee, Heuristic, INFINITE, Properties, Puzzle, Solver, State,
     control::{Setup, SetupError, build_largest},
-    rules::{is_undirected, with_backward},
-    simd::prefetch,
+    rules::{is_undirected, outlined, with_backward},
 };
 
 /// The distances of all states near the goals, and one more for any other. Admissible.
@@ -68,6 +66,14 @@ impl Perimeter {
     }
 }
 
+/// Whether the moves are the same in every state, can be undone, and cost 1.
+pub(super) fn has_unit_moves<P: Puzzle>(puzzle: &P) -> bool {
+    let start = puzzle.start();
+    is_undirected(puzzle)
+        && puzzle.reference_state().is_some()
+        && outlined::actions(puzzle, &start).all(|it| outlined::cost(puzzle, &start, it) == 1)
+}
+
 /// Distances for the nearest states, and around them a filter for each further move.
 struct Lookup {
     inner: Distances,
@@ -87,9 +93,7 @@ impl Lookup {
     /// The largest tables that are due. Each foretells the size of the next.
     fn grown<P: Puzzle>(puzzle: &P, tables: &Tables, memory: usize) -> Result<Self, SetupError> {
         let (setup, start) = (tables.setup, puzzle.start());
-        let takes_filters = is_undirected(puzzle)
-            && puzzle.reference_state().is_some()
-            && puzzle.actions(&start).all(|action| puzzle.cost(&start, action) == 1);
+        let takes_filters = has_unit_moves(puzzle);
         let most =
             (memory / (Distances::BYTES_EACH + ball::bytes_each(puzzle, &start))).min(1 << 31);
         let distances = |size: usize| -> Result<Self, SetupError> {
@@ -186,10 +190,10 @@ impl<P: Puzzle> Heuristic<P> for Lookup {
     }
 
     fn estimate_batch(&self, puzzle: &P, states: &[&P::State], estimates: &mut [Cost]) {
-        let table = self.outermost();
+        let prefetcher = Prefetcher::of(self.outermost());
         for (state, hash) in states.iter().zip(&mut *estimates) {
             *hash = class_hash(puzzle, state);
-            prefetch(first_word(table, *hash));
+            prefetcher.fetch(*hash);
         }
         estimates.iter_mut().for_each(|it| *it = self.distance(*it));
     }

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     Cost, Guarantee, Heuristic, INFINITE, Lease, Meter, MoveFilter, Pruning, Puzzle, State, Stop,
-    control::Stack, rules::has_no_cycles,
+    control::Stack, rules::{boxed::BoxedAction, has_no_cycles},
 };
 
 /// The move into a state, and the state before it if the two may be swapped. Unlike a
@@ -192,7 +192,7 @@ impl<'a, 's, P: Puzzle> Dive<'a, 's, P> {
         threshold: Cost,
         most_nodes: Option<u64>,
         share: &'a mut Share<'s>,
-    ) -> Result<Descent<P::Action>, Abort> {
+    ) -> Result<Descent, Abort> {
         let &DepthFirst { search, heuristic, cycles, table, .. } = setting;
         let puzzle = search.puzzle();
         let repeats = Repeats::new(search, cycles, table);
@@ -233,7 +233,7 @@ impl<'a, 's, P: Puzzle> Dive<'a, 's, P> {
             }),
             Err(Ended) => dive.end.map(|mut actions| {
                 actions.reverse();
-                Descent::Solved(actions)
+                Descent::Solved(BoxedAction::list(&actions))
             }),
         }
     }

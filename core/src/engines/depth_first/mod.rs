@@ -1,6 +1,7 @@
 //! Depth-first search under a threshold on cost plus estimate, which iterative deepening repeats.
 
 mod budgeted;
+mod by_cosets;
 mod dive;
 mod listed;
 mod reachability;
@@ -10,6 +11,7 @@ mod split;
 use std::sync::atomic::AtomicBool;
 
 use self::{
+    by_cosets::ByCosets,
     dive::{Descend, Dive},
     reachability::Reachability,
     repeats::Cycles,
@@ -18,7 +20,7 @@ use self::{
 use crate::{
     Cost, Guarantee, Heuristic, INFINITE, Monitor, PhaseEnd, Puzzle, Search, Solvability, Stop,
     control::{Budget, Interlude},
-    rules::has_no_cycles,
+    rules::{boxed::BoxedAction, has_no_cycles},
     store::Sequences,
 };
 
@@ -145,9 +147,9 @@ fn run<P: Puzzle>(
 }
 
 /// The result of dives that were not aborted.
-enum Descent<A> {
+enum Descent {
     /// The first solution in move order.
-    Solved(Vec<A>),
+    Solved(Vec<BoxedAction>),
     Exhausted {
         /// The least rise of the threshold that would let in more.
         excess: Cost,
@@ -168,6 +170,12 @@ enum Abort {
     },
 }
 
+impl From<Stop> for Abort {
+    fn from(stop: Stop) -> Self {
+        Self::Stopped(stop)
+    }
+}
+
 /// What one iteration learns for the next.
 struct DepthFirst<'a, P: Puzzle> {
     search: &'a Search<'a, P>,
@@ -175,6 +183,7 @@ struct DepthFirst<'a, P: Puzzle> {
     guarantee: Guarantee,
     scale: Cost,
     descend: &'a Descend<'a, P>,
+    by_cosets: Option<ByCosets<'a>>,
     cycles: Cycles,
     /// The most states in the transposition table.
     table: usize,
@@ -203,6 +212,7 @@ impl<'a, P: Puzzle> DepthFirst<'a, P> {
             guarantee: heuristic.guarantee(),
             scale: heuristic.properties().scale,
             descend,
+            by_cosets: ByCosets::new(search, heuristic).filter(|_| table == 0),
             cycles,
             table,
             last_expanded: 0,
@@ -215,23 +225,29 @@ impl<'a, P: Puzzle> DepthFirst<'a, P> {
     fn search(&mut self, threshold: Cost, most_nodes: Option<u64>) -> Result<Pass, Stop> {
         let earned =
             FIRST_SEQUENCES.max((self.last_expanded / WORK_PER_SEQUENCE).min(1 << 16) as _);
-        if earned > 8 * self.tried_sequences && self.search.pruning().sequences {
+        let by_cosets = self.by_cosets.as_ref().filter(|_| most_nodes.is_none());
+        let needs_sequences = self.search.pruning().sequences && by_cosets.is_none();
+        if needs_sequences && earned > 8 * self.tried_sequences {
             self.sequences = Sequences::find(self.search.puzzle(), earned);
             self.tried_sequences = earned;
         }
         loop {
             let search = self.search;
-            let dive = |share: &mut Share| Dive::run(self, threshold, most_nodes, share);
+            let report = |actions: Vec<_>| search.report(BoxedAction::typed_list(&actions));
+            let dive = |share: &mut Share| match by_cosets {
+                Some(by_cosets) => by_cosets.dive(threshold, share),
+                None => Dive::run(self, threshold, most_nodes, share),
+            };
             let is_worth_sharing =
                 self.table == 0 && most_nodes.is_none() && self.last_expanded >= MIN_SHARED_WORK;
             let result = if is_worth_sharing && search.cores().idle() > 0 {
-                split::together(search.cores(), self.last_expanded, &dive, &|it| search.report(it))
+                split::together(search.cores(), self.last_expanded, &dive, &report)
             } else {
                 split::alone(&dive)
             };
             match result {
                 Ok(Descent::Solved(actions)) => {
-                    search.report(actions);
+                    report(actions);
                     return Ok(Pass::Solved);
                 }
                 Ok(Descent::Exhausted { excess, expanded }) => {

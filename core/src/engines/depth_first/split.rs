@@ -10,7 +10,7 @@ use std::sync::{
 };
 
 use super::{Abort, Descent};
-use crate::{Cores, INFINITE};
+use crate::{Cores, INFINITE, rules::boxed::BoxedAction};
 
 /// Subtrees differ widely in size, so there are many. But every thread repeats the top above them,
 /// so there is one for so many expansions, up to a limit for each thread.
@@ -19,7 +19,7 @@ const SUBTREES_PER_THREAD: usize = 8192;
 const DEEPEST_SPLIT: usize = 64;
 
 /// A dive through the subtrees of a share.
-type Dive<'a, A> = dyn Fn(&mut Share) -> Result<Descent<A>, Abort> + Sync + 'a;
+pub(super) type Dive<'a> = dyn Fn(&mut Share) -> Result<Descent, Abort> + Sync + 'a;
 
 /// What the threads of one iteration share.
 struct Split {
@@ -79,18 +79,18 @@ impl Share<'_> {
 }
 
 /// The whole iteration as the one subtree at depth 0.
-pub(super) fn alone<A>(dive: &Dive<A>) -> Result<Descent<A>, Abort> {
+pub(super) fn alone(dive: &Dive) -> Result<Descent, Abort> {
     dive(&mut Split::new(0, 0).share())
 }
 
 /// The iteration on this thread and all idle ones. If it is stopped, `keep` gets any solution that
 /// was found out of turn.
-pub(super) fn together<A: Send>(
+pub(super) fn together(
     cores: &Cores,
     last_work: u64,
-    dive: &Dive<A>,
-    keep: &dyn Fn(Vec<A>),
-) -> Result<Descent<A>, Abort> {
+    dive: &Dive,
+    keep: &dyn Fn(Vec<BoxedAction>),
+) -> Result<Descent, Abort> {
     let most = (1 + cores.idle()) * SUBTREES_PER_THREAD;
     let wanted = (last_work / WORK_PER_SUBTREE).min(most as u64) as usize;
     let split = Split::new(split_depth(dive, wanted)?, 0);
@@ -124,7 +124,7 @@ pub(super) fn together<A: Send>(
 }
 
 /// The first depth with `wanted` subtrees, found by dives that enter none.
-fn split_depth<A>(dive: &Dive<A>, wanted: usize) -> Result<usize, Abort> {
+fn split_depth(dive: &Dive, wanted: usize) -> Result<usize, Abort> {
     for depth in 1..DEEPEST_SPLIT {
         let split = Split::new(depth, usize::MAX);
         let mut share = split.share();

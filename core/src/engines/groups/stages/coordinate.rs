@@ -10,7 +10,7 @@ use super::move_set::MoveSet;
 use crate::{
     Rng, Stop,
     engines::groups::Metered,
-    group::{Allowance, Partition, Permutation},
+    group::{Allowance, Partition, Permutation, partners},
 };
 
 /// An orbit of the subgroup on pairs of stickers. A single sticker is paired with itself.
@@ -163,28 +163,10 @@ pub(super) fn single_features(group: &[Permutation], subgroup: &[Permutation]) -
             continue;
         }
         let follows =
-            |known: &Feature| part.iter().any(|&it| are_one_piece(known[0][0], it, group));
+            |known: &Feature| part.iter().any(|&it| partners(known[0][0], it, group).is_some());
         if !features.iter().filter(|known| known.len() == part.len()).any(follows) {
             features.push(part.iter().map(|&point| [point; 2]).collect());
         }
     }
     features
-}
-
-/// Whether the place of `first` always tells that of `second`.
-fn are_one_piece(first: u16, second: u16, group: &[Permutation]) -> bool {
-    let mut partners = vec![None; group[0].0.len()];
-    let mut waiting = vec![(first, second)];
-    partners[usize::from(first)] = Some(second);
-    while let Some((own, other)) = waiting.pop() {
-        for generator in group {
-            let (own, other) = (generator.of(own), generator.of(other));
-            match partners[usize::from(own)].replace(other) {
-                None => waiting.push((own, other)),
-                Some(known) if known != other => return false,
-                Some(_) => {}
-            }
-        }
-    }
-    true
 }

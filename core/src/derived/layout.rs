@@ -1,8 +1,12 @@
-//! The two kinds of table. Each is a header and then words, all of 64 bits and little-endian.
+//! The two kinds of hashed table. Each is a header and then words, all of 64 bits and little-endian.
 //!
 //! A collision of hashes can only make a state seem nearer, so both are admissible.
 
-use crate::{Cost, derived::tables::Table};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use zerocopy::FromBytes;
+
+use crate::{Cost, derived::tables::Table, simd::prefetch};
 
 /// What a table says of itself, from which the size and the price of the next are foretold.
 #[derive(Clone, Copy)]
@@ -37,15 +41,29 @@ fn words(table: &[u8]) -> &[[u8; 8]] {
 
 /// The word that the upper bits of `hash` pick.
 #[inline(always)]
-pub(super) fn home(hash: u64, words: usize) -> usize {
+fn home(hash: u64, words: usize) -> usize {
     ((u128::from(hash) * words as u128) >> 64) as usize
 }
 
-/// The word at which the lookup of `hash` begins, in a table of either kind.
-#[inline(always)]
-pub(super) fn first_word(table: &[u8], hash: u64) -> &[u8; 8] {
-    let words = words(table);
-    &words[home(hash, words.len())]
+/// Fetches the words at which lookups in a table begin.
+#[derive(Clone, Copy)]
+pub(super) struct Prefetcher {
+    first: *const [u8; 8],
+    count: usize,
+}
+
+impl Prefetcher {
+    pub(super) const NONE: Self = Self { first: std::ptr::null(), count: 0 };
+
+    #[inline(always)]
+    pub(super) fn of(table: &[u8]) -> Self {
+        Self { first: words(table).as_ptr(), count: words(table).len() }
+    }
+
+    #[inline(always)]
+    pub(super) fn fetch(self, hash: u64) {
+        prefetch(self.first.wrapping_add(home(hash, self.count)));
+    }
 }
 
 /// Distances by hash, with linear probing. A word is 31 bits of a hash, a 1, and a distance.
@@ -95,13 +113,18 @@ impl Filter {
     pub(super) const LEAST_BITS_EACH: u64 = 5;
 
     #[inline(always)]
-    pub(super) fn bits(hash: u64) -> u64 {
+    fn bits(hash: u64) -> u64 {
         (0..4).fold(0, |bits, part| bits | 1 << (hash >> (6 * part) & 63))
     }
 
     #[inline(always)]
     pub(super) fn lacks(&self, hash: u64) -> bool {
-        Self::bits(hash) & !u64::from_le_bytes(*first_word(&self.0, hash)) != 0
+        self.words().lack(hash)
+    }
+
+    #[inline(always)]
+    pub(super) fn words(&self) -> FilterWords<'_> {
+        FilterWords(words(&self.0))
     }
 
     /// About how many hashes it takes to set the bits that are set.
@@ -114,5 +137,47 @@ impl Filter {
         let bits = 64.0 * words(table).len() as f64;
         // Four bits drawn from 64 are 3.9 different ones.
         (-bits / 3.9 * (1.0 - set as f64 / (bits + 1.0)).ln()) as u64
+    }
+}
+
+/// A filter's words, for a loop of lookups.
+#[derive(Clone, Copy)]
+pub(super) struct FilterWords<'a>(&'a [[u8; 8]]);
+
+impl FilterWords<'_> {
+    #[inline(always)]
+    pub(super) fn lack(self, hash: u64) -> bool {
+        Filter::bits(hash) & !u64::from_le_bytes(self.0[home(hash, self.0.len())]) != 0
+    }
+}
+
+/// A filter that is being filled.
+#[derive(Clone, Copy)]
+pub(super) struct OpenFilter<'a> {
+    words: &'a [AtomicU64],
+    /// Whether several threads fill it, which makes each write some times slower.
+    pub(super) is_shared: bool,
+}
+
+impl<'a> OpenFilter<'a> {
+    pub(super) fn new(table: &'a mut [u8], is_shared: bool) -> Self {
+        let words = <[AtomicU64]>::mut_from_bytes(&mut table[Header::BYTES..]);
+        Self { words: words.expect("an allocation is aligned for words"), is_shared }
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetcher(self) -> Prefetcher {
+        Prefetcher { first: self.words.as_ptr().cast(), count: self.words.len() }
+    }
+
+    #[inline(always)]
+    pub(super) fn insert(self, hash: u64) {
+        let (word, bits) = (&self.words[home(hash, self.words.len())], Filter::bits(hash).to_le());
+        let known = word.load(Relaxed);
+        if !self.is_shared {
+            word.store(known | bits, Relaxed);
+        } else if bits & !known != 0 {
+            word.fetch_or(bits, Relaxed);
+        }
     }
 }
