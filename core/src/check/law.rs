@@ -65,6 +65,7 @@ laws! {
     Macros "macros" "A macro is a sequence of legal moves, and macros keep an optimum if they promise to.",
     Advisor "advisor" "The moves of an advisor's step are legal, and lead where the step does.",
     Simplification "simplification" "Simplifying makes no move harder, and takes goals to simplified goals.",
+    Jumps "jumps" "A jump ends where its moves do, and passes no goal and no state with another jump.",
 }
 
 /// The law's short name, such as `dead-end`.

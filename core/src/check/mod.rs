@@ -44,6 +44,7 @@ mod evaluation;
 mod features;
 mod first_solution;
 mod group;
+mod jumps;
 mod kept_swaps;
 mod law;
 mod legal;

@@ -147,6 +147,7 @@ impl Survey<'_> {
         self.check_macros(evidence, report)?;
         evidence.check_swaps(report)?;
         self.check_detours(evidence, report)?;
+        self.check_jumps(report)?;
         evidence.check_rules_together(report)?;
         if puzzle.is_acyclic() && puzzle.keeps_swaps() {
             evidence.check_kept_swaps(report)?;

@@ -51,6 +51,16 @@ impl Meter<'_> {
         Ok(())
     }
 
+    /// Counts an expansion if that needs no poll, and tells whether it did.
+    #[inline(always)]
+    pub(crate) fn expand_unless_due(&mut self) -> bool {
+        if self.is_due() {
+            return false;
+        }
+        self.credit -= 1;
+        true
+    }
+
     /// Checks the limits within an expansion, if one alone takes longer than the period between polls.
     /// Small states are spared the test.
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! The type behind a capability that a puzzle lacks.
 
 use super::{
-    Advisor, Attempt, Backward, Dominance, Features, FirstSolution, GaveUp, Group, Macros,
+    Advisor, Attempt, Backward, Cost, Dominance, Features, FirstSolution, GaveUp, Group, Jumps, Macros,
     MoveList, Objective, Outlook, Piece, Pieces, Resources, Simplification, Symmetry,
 };
 
@@ -59,6 +59,12 @@ impl<S> Features<S> for Absent {}
 
 impl<S, A> Macros<S, A> for Absent {
     fn offer(&self, _: &S, _: &mut dyn FnMut(&[A])) {}
+}
+
+impl<S, A> Jumps<S, A> for Absent {
+    fn jump(&self, _: &S, _: A) -> Option<(S, Cost)> {
+        match *self {}
+    }
 }
 
 impl<S, A> Advisor<S, A> for Absent {

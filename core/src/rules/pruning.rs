@@ -14,7 +14,7 @@ pub struct Pruning {
     pub undo: bool,
     /// Try no other move where one is forced.
     pub forced: bool,
-    /// Try two moves that commute in one order only, and in A* leave out detours (`actions_after`).
+    /// Try two moves that commute in one order only, and in A* leave out detours (`actions_after`) and jump.
     pub swaps: bool,
     /// Drop the states that the puzzle knows to be lost.
     pub dead_ends: bool,

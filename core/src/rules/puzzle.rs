@@ -1,7 +1,7 @@
 //! The rules of a puzzle.
 
 use super::{
-    Action, Advisor, Backward, Cost, Dominance, Features, FirstSolution, Group, Macros, Objective,
+    Action, Advisor, Backward, Cost, Dominance, Features, FirstSolution, Group, Jumps, Macros, Objective,
     Packing, Pieces, Resources, Simplification, State, Symmetry, absent::Absent, charge,
     packing::Unpacked,
 };
@@ -27,7 +27,7 @@ pub enum Solvability {
 /// | group | methods |
 /// |---|---|
 /// | Costs | [`cost`](Self::cost), or an [`Objective`] |
-/// | Capabilities, each a small trait with one law | [`Backward`], [`Pieces`], [`Simplification`], [`Symmetry`], [`Dominance`], [`Resources`], [`FirstSolution`], [`Group`], [`Features`], [`Macros`], [`Advisor`], [`Packing`] |
+/// | Capabilities, each a small trait with one law | [`Backward`], [`Pieces`], [`Simplification`], [`Symmetry`], [`Dominance`], [`Resources`], [`FirstSolution`], [`Group`], [`Features`], [`Macros`], [`Jumps`], [`Advisor`], [`Packing`] |
 /// | Facts about the state space | [`is_dead_end`](Self::is_dead_end), [`solvability`](Self::solvability), [`is_acyclic`](Self::is_acyclic), [`progress`](Self::progress), [`reference_state`](Self::reference_state) |
 /// | Moves that need not be tried, which a [`MoveFilter`](crate::MoveFilter) combines for an engine | [`undo`](Self::undo), [`forced`](Self::forced), [`is_better_swapped`](Self::is_better_swapped), [`actions_after`](Self::actions_after), [`legal_actions`](Self::legal_actions) |
 ///
@@ -116,6 +116,11 @@ pub trait Puzzle: Send + Sync {
 
     /// Sequences of moves that are searched as one step.
     fn macros(&self) -> Option<&impl Macros<Self::State, Self::Action>> {
+        None::<&Absent>
+    }
+
+    /// Runs of one move that optimal A* takes as one step.
+    fn jumps(&self) -> Option<&impl Jumps<Self::State, Self::Action>> {
         None::<&Absent>
     }
 

@@ -115,6 +115,12 @@ impl<'a, S: State, V> StateSet<'a, S, V> {
         }
     }
 
+    /// Has the slot fetched at which [`insert_hashed`](Self::insert_hashed) will begin.
+    #[inline(always)]
+    pub(crate) fn prefetch_slot(&self, hash: u64) {
+        prefetch(self.slots.as_ptr().wrapping_add(home(hash, self.slots.len())));
+    }
+
     /// Gives the tags, unless the table is in the cache anyway.
     #[inline(always)]
     fn prefetch_slots(

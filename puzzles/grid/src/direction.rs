@@ -46,10 +46,16 @@ impl Direction {
 
     /// The cell next to `[x, y]`. Past the map's edge it is far outside.
     #[inline(always)]
-    pub(crate) fn from(self, [x, y]: [u16; 2]) -> [u16; 2] {
+    pub(crate) fn from(self, cell: [u16; 2]) -> [u16; 2] {
+        self.run_from(cell, 1)
+    }
+
+    /// The cell so many `steps` from `[x, y]`.
+    #[inline(always)]
+    pub(crate) fn run_from(self, [x, y]: [u16; 2], steps: usize) -> [u16; 2] {
         const STEPS: [[i16; 2]; 8] =
             [[0, -1], [1, -1], [1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1]];
-        let [right, down] = STEPS[self as usize];
+        let [right, down] = STEPS[self as usize].map(|step| step * steps as i16);
         [x.wrapping_add_signed(right), y.wrapping_add_signed(down)]
     }
 }

@@ -12,6 +12,7 @@
 //! ```
 
 mod direction;
+mod jumps;
 mod map;
 mod notation;
 mod octile;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::Direction;
+use crate::{Direction, jumps::Stops};
 
 pub(crate) const MAX_SIDE: usize = 16_384;
 
@@ -41,6 +41,7 @@ pub struct Map {
     pub(crate) exits: Vec<u8>,
     /// For each cell, the first that it is connected to.
     pub(crate) regions: Vec<u32>,
+    pub(crate) stops: Stops,
 }
 
 impl Map {
@@ -57,9 +58,11 @@ impl Map {
 
     pub(crate) fn of(width: usize, terrain: Vec<Terrain>) -> Self {
         let height = terrain.len() / width;
-        let mut map = Self { width, height, terrain, exits: Vec::new(), regions: Vec::new() };
+        let (exits, regions, stops) = Default::default();
+        let mut map = Self { width, height, terrain, exits, regions, stops };
         map.exits = (0..width * height).map(|index| map.exits_of(map.cell(index))).collect();
         map.regions = map.find_regions();
+        map.stops = Stops::of(&map);
         map
     }
 
@@ -75,6 +78,19 @@ impl Map {
     pub(crate) fn terrain(&self, cell @ [x, y]: [u16; 2]) -> Terrain {
         let is_inside = usize::from(x) < self.width && usize::from(y) < self.height;
         if is_inside { self.terrain[self.index(cell)] } else { Terrain::Blocked }
+    }
+
+    /// The exits that are needed after the step `last`, in the canonical ordering (Harabor and Grastien,
+    /// 2011; Sturtevant and Rabin, 2016): diagonal steps come first, and a straight run turns only where
+    /// it has just passed an obstacle.
+    #[inline(always)]
+    pub(crate) fn exits_after(&self, cell: [u16; 2], last: Direction) -> u8 {
+        // Turned so that bit 0 is `last`.
+        let before = self.exits[self.index(last.turned(4).from(cell))].rotate_right(last as u32);
+        let (right, left) = (!before & 0b0000_0010, !before & 0b1000_0000);
+        let turns =
+            if last.is_diagonal() { 0b1000_0010 } else { right | right << 1 | left | left >> 1 };
+        self.exits[self.index(cell)] & (1u8 | turns).rotate_left(last as u32)
     }
 
     fn exits_of(&self, cell: [u16; 2]) -> u8 {

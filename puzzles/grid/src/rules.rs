@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use statewalk_core::{Backward, Cost, Objective, Packing, Puzzle, Solvability, simd::ones};
+use statewalk_core::{Backward, Cost, Jumps, Objective, Packing, Puzzle, Solvability, simd::ones};
 
 use crate::{Direction, Map, map::Terrain};
 
@@ -79,28 +79,22 @@ impl Puzzle for Grid {
         self.actions_after(cell, None)
     }
 
-    /// The canonical ordering (Harabor and Grastien, 2011; Sturtevant and Rabin, 2016): diagonal steps
-    /// come first, and a straight run turns only where it has just passed an obstacle.
     #[inline(always)]
     fn actions_after(
         &self,
         &cell: &[u16; 2],
         last: Option<Direction>,
     ) -> impl Iterator<Item = Direction> {
-        let exits_of = |cell| self.map.exits[self.map.index(cell)];
-        let needed =
-            last.filter(|_| self.connect == Connect::Eight).map_or(self.directions, |last| {
-                // Turned so that bit 0 is `last`.
-                let before = exits_of(last.turned(4).from(cell)).rotate_right(last as u32);
-                let (right, left) = (!before & 0b0000_0010, !before & 0b1000_0000);
-                let turns = if last.is_diagonal() {
-                    0b1000_0010
-                } else {
-                    right | right << 1 | left | left >> 1
-                };
-                (1u8 | turns).rotate_left(last as u32)
-            });
-        ones((exits_of(cell) & needed).into()).map(Direction::numbered)
+        let exits = match last.filter(|_| self.connect == Connect::Eight) {
+            Some(last) => self.map.exits_after(cell, last),
+            None => self.map.exits[self.map.index(cell)] & self.directions,
+        };
+        ones(exits.into()).map(Direction::numbered)
+    }
+
+    #[inline(always)]
+    fn jumps(&self) -> Option<&impl Jumps<[u16; 2], Direction>> {
+        (self.connect == Connect::Eight).then_some(self)
     }
 
     #[inline(always)]

@@ -65,7 +65,7 @@ pub struct Tiles<C: Cells> {
     /// For each cell, the directions that stay on the board.
     exits: [Directions; MAX_CELLS],
     /// What each direction adds to the blank's cell.
-    steps: [i8; 4],
+    pub(crate) steps: [i8; 4],
     pub(crate) mirrors: Vec<Mirror>,
 }
 

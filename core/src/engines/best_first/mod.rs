@@ -8,6 +8,7 @@ mod frontier;
 mod lazy;
 mod order;
 mod pauses;
+mod schedule;
 mod shards;
 mod space;
 mod successors;

@@ -3,32 +3,30 @@
 //! Each state belongs to one of a fixed number of shards, by its hash. In a round, every shard expands
 //! some nodes of the lowest priority and posts their children; then every shard takes in its messages, in the
 //! order of the senders. No step depends on which thread does it, so neither does the result.
+//!
+//! Many children are never expanded. So while duplicates are rare, a child is estimated at once and waits
+//! outside the table, and is looked up only when its turn comes.
 
-use std::sync::{
-    Mutex, MutexGuard, RwLock,
-    atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed},
+use std::{
+    mem::needs_drop,
+    sync::{Mutex, RwLock, atomic::Ordering::Relaxed},
 };
 
 use super::{
     EXPANDED, OPEN, Parent, Pauses,
+    schedule::{SHARDS, Schedule},
     successors::{Child, SearchNode, Successors},
 };
 use crate::{
-    Cost, INFINITE, Lease, Monitor, Packing, Puzzle, Stop,
-    control::Steps,
+    Cost, INFINITE, Lease, Packing, Puzzle, State, Stop,
+    control::lock,
     rules::stable_hash,
     simd::{ones, prefetch},
     store::{LOOKUPS_AT_ONCE, OpenList, StateSet},
 };
 
-/// A node's number is its place in its shard times this, plus the shard's number.
-const SHARDS: usize = 8;
-/// Ties that are taken early may prove needless, so a search earns each with so many expansions.
-const EXPANSIONS_PER_TIE: u64 = 1024;
-const MAX_TIES: u64 = 8192;
-const _: () = assert!(MAX_TIES < 1 << 16, "a message names its parent_place in 16 bits");
-/// After so many rounds, the search borrows the cores that are idle by then.
-const ROUNDS_AT_ONCE: usize = 64;
+/// In an open list, this marks a place among the children that wait.
+const WAITS: u32 = 1 << 31;
 
 #[derive(Clone, Copy)]
 pub(super) struct Record<A> {
@@ -38,13 +36,14 @@ pub(super) struct Record<A> {
     pub(super) marks: u8,
 }
 
+#[derive(Clone)]
 struct Message<S, A> {
     packed: S,
     cost: Cost,
-    /// The upper half of the state's hash.
-    tag: u32,
-    /// The parent's place among the nodes that the sender expanded.
-    parent_place: u16,
+    /// For a child that is to wait, its estimate and its parent's number. For any other, its hash and its
+    /// parent's place among the nodes that the sender expanded.
+    note: u64,
+    parent: u32,
     action: A,
 }
 
@@ -54,6 +53,9 @@ struct Nodes<'a, S, A> {
     states: StateSet<'a, S, Record<A>>,
     open: OpenList,
     taken: Vec<Parent>,
+    waiting: Vec<Message<S, A>>,
+    /// The places in `waiting` that are free.
+    free: Vec<u32>,
     lease: Lease,
 }
 
@@ -71,97 +73,14 @@ pub(super) struct Shards<'a, P: Puzzle, K: Packing<P::State>> {
     schedule: Schedule,
 }
 
-/// What the shards tell each other between steps.
-#[derive(Default)]
-struct Schedule {
-    /// For each shard: its lowest priority, and the shards that have posted to it.
-    lowest: [AtomicU64; SHARDS],
-    senders: [AtomicU32; SHARDS],
-    /// The priority of this round, and how many nodes each shard may take. None while messages are read.
-    level: AtomicU64,
-    quota: AtomicU64,
-    /// The most states in any shard.
-    largest: AtomicU32,
-    /// The lowest number of a goal that was taken.
-    goal: Mutex<Option<u32>>,
-    stop: Mutex<Option<Stop>>,
-    /// Whether a node was left out for its cost.
-    is_cut: AtomicBool,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().expect("a panic ends the rounds")
-}
-
 fn owner(hash: u64) -> usize {
     hash as usize % SHARDS
 }
 
-impl Schedule {
-    /// Runs `step` for the shards that have work, round after round. Gives the goal, if there is one.
-    fn run(
-        &self,
-        monitor: &Monitor,
-        mut pauses: Pauses,
-        step: &(dyn Fn(usize) -> Result<(), Stop> + Sync),
-    ) -> Result<Option<u32>, Stop> {
-        let work = |shard| _ = step(shard).map_err(|stop| lock(&self.stop).replace(stop));
-        let mut is_over = false;
-        while !is_over && !pauses.take(monitor, monitor.expanded_in_turn())? {
-            monitor.in_steps(|steps| {
-                let mut turns = 0..2 * ROUNDS_AT_ONCE;
-                let mut plan = || {
-                    let tasks = turns.next().map(|_| self.plan(monitor, steps));
-                    is_over = tasks == Some(0);
-                    tasks.unwrap_or(0)
-                };
-                monitor.cores().in_rounds(SHARDS as u32, &mut plan, &work);
-            });
-            is_over |= lock(&self.goal).is_some() || lock(&self.stop).is_some();
-        }
-        match (*lock(&self.goal), *lock(&self.stop)) {
-            (None, Some(stop)) => Err(stop),
-            (goal, _) => Ok(goal),
-        }
-    }
-
-    /// The shards of the next step, as bits.
-    fn plan(&self, monitor: &Monitor, steps: Steps) -> u32 {
-        let those =
-            |test: &dyn Fn(usize) -> bool| (0..SHARDS).map(|it| u32::from(test(it)) << it).sum();
-        if lock(&self.goal).is_some() || lock(&self.stop).is_some() {
-            return 0;
-        }
-        let receivers = those(&|shard| self.senders[shard].load(Relaxed) != 0);
-        if receivers != 0 {
-            self.quota.store(0, Relaxed);
-            return receivers;
-        }
-        let level = self.lowest.iter().map(|it| it.load(Relaxed)).fold(INFINITE, Cost::min);
-        let most = if self.is_cut.load(Relaxed) { monitor.ceiling() } else { INFINITE };
-        monitor.raise_lower_bound(level.min(most));
-        if monitor.is_decided() {
-            return 0;
-        }
-        let ties = (monitor.expanded() / EXPANSIONS_PER_TIE).min(MAX_TIES);
-        self.level.store(level, Relaxed);
-        let quota = 1 + ties / SHARDS as u64;
-        self.quota.store(quota, Relaxed);
-        if let Err(stop) = steps.take(quota * SHARDS as u64) {
-            *lock(&self.stop) = Some(stop).filter(|_| level != INFINITE);
-            return 0;
-        }
-        those(&|shard| level != INFINITE && self.lowest[shard].load(Relaxed) == level)
-    }
-
-    fn note_lowest(&self, shard: usize, open: &mut OpenList) -> Result<(), Stop> {
-        let first = open.pop_up_to(INFINITE);
-        self.lowest[shard].store(first.map_or(INFINITE, |(priority, ..)| priority), Relaxed);
-        first.map_or(Ok(()), |(priority, estimate, place)| open.push(priority, estimate, place))
-    }
-}
-
 impl<'a, P: Puzzle, K: Packing<P::State>> Shards<'a, P, K> {
+    /// A state with memory of its own would be claimed twice, and is slow to make in any case.
+    const MAY_WAIT: bool = !needs_drop::<K::Packed>();
+
     /// Deals out the nodes of a tree, of which the `open` ones come with their estimates.
     #[cold]
     pub(super) fn new(
@@ -175,6 +94,8 @@ impl<'a, P: Puzzle, K: Packing<P::State>> Shards<'a, P, K> {
             states: StateSet::with_values(search),
             open: OpenList::new(search),
             taken: Vec::new(),
+            waiting: Vec::new(),
+            free: Vec::new(),
             lease: search.lease(),
         });
         let (mut numbers, mut lease) = (Vec::new(), search.lease());
@@ -195,7 +116,8 @@ impl<'a, P: Puzzle, K: Packing<P::State>> Shards<'a, P, K> {
             let cost = all[shard].states.entry(place).1.cost;
             all[shard].open.push(cost + estimate, estimate, place)?;
         }
-        let schedule = Schedule { is_cut: is_cut.into(), ..Schedule::default() };
+        let schedule = Schedule::default();
+        schedule.is_cut.store(is_cut, Relaxed);
         (0..SHARDS).try_for_each(|shard| schedule.note_lowest(shard, &mut all[shard].open))?;
         let shards = all.map(|nodes| Shard {
             nodes: Mutex::new(nodes),
@@ -210,7 +132,7 @@ impl<'a, P: Puzzle, K: Packing<P::State>> Shards<'a, P, K> {
             let nodes = &mut *lock(&self.shards[shard].nodes);
             match self.schedule.quota.load(Relaxed) {
                 0 => self.receive(shard, nodes),
-                quota => self.expand(shard, nodes, quota as usize),
+                quota => self.take(nodes, quota as usize).and_then(|()| self.expand(shard, nodes)),
             }?;
             self.schedule.note_lowest(shard, &mut nodes.open)
         };
@@ -226,22 +148,64 @@ impl<'a, P: Puzzle, K: Packing<P::State>> Shards<'a, P, K> {
         Ok(())
     }
 
-    fn expand(
-        &self,
-        shard: usize,
-        Nodes { states, open, taken, lease }: &mut Nodes<K::Packed, P::Action>,
-        quota: usize,
-    ) -> Result<(), Stop> {
-        let (search, level) = (self.successors.search, self.schedule.level.load(Relaxed));
+    #[inline(always)]
+    fn do_children_wait(&self) -> bool {
+        Self::MAY_WAIT
+            && self.schedule.are_duplicates_rare.load(Relaxed)
+            && !self.successors.heuristic.properties().is_slow
+    }
+
+    /// Takes up to `quota` nodes of this round's priority off the open list.
+    fn take(&self, nodes: &mut Nodes<K::Packed, P::Action>, quota: usize) -> Result<(), Stop> {
+        let Nodes { states, open, taken, waiting, .. } = nodes;
         // If all tables grow in one round, no thread waits for another's.
         states.grow_if_full_at(self.schedule.largest.load(Relaxed) as usize / 16 * 17)?;
+        let level = self.schedule.level.load(Relaxed);
         taken.clear();
         while taken.len() < quota
             && let Some((_, estimate, place)) = open.pop_up_to(level)
         {
-            prefetch(states.get(place));
+            match place.checked_sub(WAITS) {
+                Some(place) => prefetch(&waiting[place as usize]),
+                None => prefetch(states.get(place)),
+            }
             taken.push((place, estimate));
         }
+        if Self::MAY_WAIT && !waiting.is_empty() { self.look_up_taken(nodes) } else { Ok(()) }
+    }
+
+    /// Enters the nodes that were taken and have waited in the table. Any that is known at no more cost
+    /// gives way to that entry.
+    fn look_up_taken(&self, nodes: &mut Nodes<K::Packed, P::Action>) -> Result<(), Stop> {
+        const AHEAD: usize = 16;
+        let Nodes { states, taken, waiting, free, lease, .. } = nodes;
+        let child_at = |(place, _): Parent| waiting.get(place.wrapping_sub(WAITS) as usize);
+        let (known, mut lookups, mut kept) = (states.len(), 0, 0);
+        for turn in 0..taken.len() + AHEAD {
+            if let Some(child) = taken.get(turn).and_then(|&node| child_at(node)) {
+                states.prefetch_slot(stable_hash(&child.packed));
+            }
+            let Some(mut node) = turn.checked_sub(AHEAD).map(|it| taken[it]) else { continue };
+            if let Some(Message { packed, cost, parent, action, .. }) = child_at(node).cloned() {
+                lease.push(free, node.0 - WAITS)?;
+                lookups += 1;
+                let record = Record { cost, parent, action: Some(action), marks: OPEN };
+                let Some(place) = improve(states, stable_hash(&packed), packed, record)? else {
+                    continue;
+                };
+                node.0 = place;
+            }
+            taken[kept] = node;
+            kept += 1;
+        }
+        taken.truncate(kept);
+        self.schedule.count_lookups(lookups, states.len() - known);
+        Ok(())
+    }
+
+    fn expand(&self, shard: usize, nodes: &mut Nodes<K::Packed, P::Action>) -> Result<(), Stop> {
+        let Nodes { states, taken, lease, .. } = nodes;
+        let (search, do_children_wait) = (self.successors.search, self.do_children_wait());
         let mut expanding = self.shards[shard].expanding.write().expect("a panic ends the rounds");
         let mut outboxes = self.shards[shard].outboxes.each_ref().map(lock);
         let (mut meter, mut reopened) = (search.meter(), 0);
@@ -262,18 +226,23 @@ impl<'a, P: Puzzle, K: Packing<P::State>> Shards<'a, P, K> {
             }
             meter.expand()?;
             reopened += u64::from(std::mem::replace(marks, EXPANDED) & EXPANDED != 0);
-            let parent_place = expanding.len() as u16;
+            let parent_place = expanding.len() as u32;
             meter.generate(self.successors.generate(
                 &parent,
                 #[inline(always)]
-                |Child { packed, action, cost, .. }| {
+                |Child { state, packed, action, cost }| {
                     let hash = stable_hash(&packed);
-                    let message =
-                        Message { packed, cost, tag: (hash >> 32) as u32, parent_place, action };
+                    let (note, parent) = match do_children_wait {
+                        true => (self.successors.estimate(&parent, action, &state), parent.number),
+                        false => (hash, parent_place),
+                    };
+                    let message = Message { packed, cost, note, parent, action };
                     lease.push(&mut outboxes[owner(hash)], message)
                 },
             )?);
-            lease.push(&mut expanding, parent)?;
+            if !do_children_wait {
+                lease.push(&mut expanding, parent)?;
+            }
         }
         if reopened > 0 {
             search.count_reopened(reopened);
@@ -286,23 +255,49 @@ impl<'a, P: Puzzle, K: Packing<P::State>> Shards<'a, P, K> {
     }
 
     fn receive(&self, shard: usize, nodes: &mut Nodes<K::Packed, P::Action>) -> Result<(), Stop> {
+        let (known, mut lookups) = (nodes.states.len(), 0);
         for sender in ones(self.schedule.senders[shard].swap(0, Relaxed).into()) {
-            let expanding = self.shards[sender].expanding.read().expect("a panic ends the rounds");
             let mut outbox = lock(&self.shards[sender].outboxes[shard]);
             let mut messages = outbox.drain(..);
+            if self.do_children_wait() {
+                messages.try_for_each(|message| self.let_wait(nodes, message))?;
+                continue;
+            }
+            let expanding = self.shards[sender].expanding.read().expect("a panic ends the rounds");
+            lookups += messages.len();
             while messages.len() > 0 {
                 self.successors.search.poll()?;
                 let next = messages.as_slice().iter().take(LOOKUPS_AT_ONCE);
-                nodes
-                    .states
-                    .prefetch_hashed(next.map(|message| u64::from(message.tag) << 32), |_| {});
+                nodes.states.prefetch_hashed(next.map(|message| message.note), |_| {});
                 for message in messages.by_ref().take(LOOKUPS_AT_ONCE) {
-                    self.reach(nodes, &expanding[message.parent_place as usize], message)?;
+                    self.reach(nodes, &expanding[message.parent as usize], message)?;
                 }
             }
         }
+        if lookups > 0 {
+            self.schedule.count_lookups(lookups, nodes.states.len() - known);
+        }
         self.schedule.largest.fetch_max(nodes.states.len(), Relaxed);
         Ok(())
+    }
+
+    #[inline(always)]
+    fn let_wait(
+        &self,
+        Nodes { open, waiting, free, lease, .. }: &mut Nodes<K::Packed, P::Action>,
+        message: Message<K::Packed, P::Action>,
+    ) -> Result<(), Stop> {
+        let estimate = message.note;
+        let Some(bound) = self.bound_of_use(message.cost, estimate) else { return Ok(()) };
+        let place = match free.pop() {
+            Some(place) => place,
+            None => {
+                lease.push(waiting, message.clone())?;
+                u32::try_from(waiting.len() - 1).ok().filter(|&it| it < WAITS).ok_or(Stop::Memory)?
+            }
+        };
+        waiting[place as usize] = message;
+        open.push(bound, estimate, place + WAITS)
     }
 
     /// Records the path to a child, and opens it, if it is the first or a cheaper one.
@@ -311,29 +306,48 @@ impl<'a, P: Puzzle, K: Packing<P::State>> Shards<'a, P, K> {
         &self,
         Nodes { states, open, .. }: &mut Nodes<K::Packed, P::Action>,
         parent: &SearchNode<P>,
-        Message { packed, cost, tag, action, .. }: Message<K::Packed, P::Action>,
+        Message { packed, cost, note: hash, action, .. }: Message<K::Packed, P::Action>,
     ) -> Result<(), Stop> {
-        let search = self.successors.search;
         let record = Record { cost, parent: parent.number, action: Some(action), marks: OPEN };
-        let (place, is_new) = states.insert_hashed(u64::from(tag) << 32, packed, record)?;
-        let (packed, known) = states.entry(place);
-        if !is_new {
-            if cost >= known.cost {
-                return Ok(());
-            }
-            *known = Record { marks: known.marks | OPEN, ..record };
-        }
-        let state = self.successors.packing.unpack(packed);
+        let Some(place) = improve(states, hash, packed, record)? else { return Ok(()) };
+        let state = self.successors.packing.unpack(states.get(place));
         let estimate = self.successors.estimate(parent, action, &state);
+        self.bound_of_use(cost, estimate).map_or(Ok(()), |bound| open.push(bound, estimate, place))
+    }
+
+    /// The cost plus the estimate, if that is below the ceiling.
+    #[inline(always)]
+    fn bound_of_use(&self, cost: Cost, estimate: Cost) -> Option<Cost> {
+        let search = self.successors.search;
         match search.add_estimate(cost, estimate) {
-            bound if bound < search.ceiling() => return open.push(bound, estimate, place),
+            bound if bound < search.ceiling() => return Some(bound),
             _ if estimate != INFINITE => self.schedule.is_cut.store(true, Relaxed),
             _ => {}
         }
-        Ok(())
+        None
     }
 }
 
+/// Stores `record`, and gives its place, unless the state is known at no more cost.
+#[inline(always)]
+fn improve<S: State, A: Copy>(
+    states: &mut StateSet<S, Record<A>>,
+    hash: u64,
+    state: S,
+    record: Record<A>,
+) -> Result<Option<u32>, Stop> {
+    let (place, is_new) = states.insert_hashed(hash, state, record)?;
+    if !is_new {
+        let known = states.entry(place).1;
+        if record.cost >= known.cost {
+            return Ok(None);
+        }
+        *known = Record { marks: known.marks | OPEN, ..record };
+    }
+    Ok(Some(place))
+}
+
+/// A node's number, from its place in its shard.
 #[inline(always)]
 fn number(shard: usize, place: u32) -> Result<u32, Stop> {
     place.checked_mul(SHARDS as u32).map(|it| it + shard as u32).ok_or(Stop::Memory)

@@ -1,8 +1,8 @@
 //! The children of a node in a best-first tree, and their estimates.
 
 use crate::{
-    Cost, Heuristic, MoveFilter, Packing, Puzzle, Search, Stop,
-    rules::{has_no_cycles, successor},
+    Cost, Heuristic, INFINITE, Jumps, MoveFilter, Packing, Puzzle, Search, Stop,
+    rules::{given, has_no_cycles, outlined, successor},
     store::Classes,
 };
 
@@ -33,6 +33,14 @@ pub(super) struct Successors<'a, P: Puzzle, K> {
 }
 
 impl<P: Puzzle, K: Packing<P::State>> Successors<'_, P, K> {
+    /// Jumps skip states that `actions_after` leaves no choice, so they go with that.
+    #[inline(always)]
+    fn jumps(&self) -> Option<&impl Jumps<P::State, P::Action>> {
+        let is_plain = self.has_dominance || self.classes.is_merging();
+        let jumps = self.search.puzzle().jumps();
+        jumps.filter(|_| self.is_exact && !is_plain && self.search.pruning().swaps)
+    }
+
     /// Visits the children that are no dead ends, and tells how many there were in all.
     #[inline(always)]
     pub(super) fn generate(
@@ -55,11 +63,20 @@ impl<P: Puzzle, K: Packing<P::State>> Successors<'_, P, K> {
             #[inline(always)]
             |action, _| {
                 generated += 1;
-                let state = successor(puzzle, parent, action);
+                let (state, jump) = match self.jumps().map(|it| it.jump(parent, action)) {
+                    None => (successor(puzzle, parent, action), None),
+                    Some(Some((end, cost))) => (end, Some(cost)),
+                    Some(None) => return Ok(()),
+                };
                 if search.is_dead_end(&state) {
                     return Ok(());
                 }
-                let cost = cost.saturating_add(search.cost_to(parent, action, &state));
+                let step = match jump {
+                    Some(cost @ 1..INFINITE) => cost,
+                    // The search must hear of a value that has no cost, or rounds to none.
+                    _ => search.cost_to(parent, action, &state).max(jump.unwrap_or(0)),
+                };
+                let cost = cost.saturating_add(step);
                 let state = self.classes.representative(state);
                 let packed = self.packing.pack(&state);
                 visit(Child { state, packed, action, cost })
@@ -76,14 +93,37 @@ impl<P: Puzzle, K: Packing<P::State>> Successors<'_, P, K> {
         child: &P::State,
     ) -> Cost {
         let puzzle = self.search.puzzle();
-        match self.classes.is_merging() {
+        match self.classes.is_merging() || self.jumps().is_some() {
             true => self.heuristic.estimate(puzzle, child),
             false => self.heuristic.update(puzzle, &parent.state, parent.estimate, action, child),
         }
     }
 
-    /// Reports the solution whose moves were each played in a representative.
+    /// Reports the solution whose moves were each played in a representative, or begin a jump.
     pub(super) fn report(&self, actions: Vec<P::Action>) {
-        self.search.report(self.classes.in_start_frame(actions));
+        let single = given(self.jumps(), |it| single_moves(self.search.puzzle(), it, &actions));
+        self.search.report(single.unwrap_or_else(|| self.classes.in_start_frame(actions)));
     }
+}
+
+/// All the moves of the jumps that begin with `actions`.
+fn single_moves<P: Puzzle>(
+    puzzle: &P,
+    jumps: &impl Jumps<P::State, P::Action>,
+    actions: &[P::Action],
+) -> Vec<P::Action> {
+    let (mut state, mut moves) = (puzzle.start(), Vec::new());
+    for &action in actions {
+        let mut left = jumps.jump(&state, action).map_or(0, |(_, cost)| cost);
+        // A jump that breaks its law may run into a wall, which the replay then reports.
+        while outlined::actions(puzzle, &state).any(|it| it == action) {
+            left = left.saturating_sub(outlined::cost(puzzle, &state, action).max(1));
+            outlined::apply(puzzle, &mut state, action);
+            moves.push(action);
+            if left == 0 {
+                break;
+            }
+        }
+    }
+    moves
 }

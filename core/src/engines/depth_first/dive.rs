@@ -49,7 +49,7 @@ pub(super) struct Dive<'a, 's, P: Puzzle> {
     puzzle: &'a P,
     pruning: Pruning,
     threshold: Cost,
-    /// Whether the nodes below the shared top of the tree need no check but the goal test.
+    /// Whether the nodes below the shared top of the tree need no check but the goal test, and leave out undos.
     is_plain: bool,
     /// A node is entered without checks if its parent's frame lies above this address. Unlike a count
     /// of levels, that costs no store.
@@ -122,8 +122,7 @@ impl<'a, 's, P: Puzzle> Dive<'a, 's, P> {
                 let came_by =
                     LastMove { last: Some(action), previous: (!is_forced).then_some(state) };
                 if std::ptr::from_ref(&child).addr() > self.plain_floor {
-                    let undo = puzzle.undo(action).filter(|_| self.pruning.undo);
-                    self.descend(heuristic, &child, estimate, left, undo, came_by)
+                    self.descend(heuristic, &child, estimate, left, puzzle.undo(action), came_by)
                 } else {
                     self.descend_with_checks(&child, estimate, left, came_by)
                 }
@@ -205,7 +204,7 @@ impl<'a, 's, P: Puzzle> Dive<'a, 's, P> {
             puzzle,
             pruning: search.pruning(),
             threshold,
-            is_plain: keeps_limit && !repeats.is_active() && most_nodes.is_none(),
+            is_plain: keeps_limit && search.pruning().undo && !repeats.is_active() && most_nodes.is_none(),
             plain_floor: usize::MAX,
             checked_depth: 0,
             repeats,
@@ -346,10 +345,7 @@ impl<'a, 's, P: Puzzle> Dive<'a, 's, P> {
 
     #[inline(always)]
     fn count_expansion(&mut self) -> Result<(), Ended> {
-        if self.meter.is_due() {
-            return self.count_expansion_and_poll();
-        }
-        self.meter.expand().or_else(|stop| self.stop(stop))
+        if self.meter.expand_unless_due() { Ok(()) } else { self.count_expansion_and_poll() }
     }
 
     #[cold]

@@ -1,8 +1,8 @@
-//! Features, macros and advisors, for boxed states and moves.
+//! Features, macros, jumps and advisors, for boxed states and moves.
 
 use super::{BoxedAction, BoxedState};
 use crate::rules::{
-    Action, Advisor, Attempt, Features, Macros, Outlook, Puzzle, State, absent::given,
+    Action, Advisor, Attempt, Cost, Features, Jumps, Macros, Outlook, Puzzle, State, absent::given,
 };
 
 pub(crate) type BoxedAdvisor<'a> = Box<dyn Advisor<BoxedState, BoxedAction> + 'a>;
@@ -11,6 +11,7 @@ pub(crate) type BoxedAdvisor<'a> = Box<dyn Advisor<BoxedState, BoxedAction> + 'a
 pub(crate) trait BoxedKnowledge {
     fn features(&self) -> Option<Box<dyn Features<BoxedState> + '_>>;
     fn macros(&self) -> Option<Box<dyn Macros<BoxedState, BoxedAction> + '_>>;
+    fn jumps(&self) -> Option<Box<dyn Jumps<BoxedState, BoxedAction> + '_>>;
     fn advisor(&self, seed: u64) -> Option<BoxedAdvisor<'_>>;
 }
 
@@ -21,6 +22,10 @@ impl<P: Puzzle> BoxedKnowledge for P {
 
     fn macros(&self) -> Option<Box<dyn Macros<BoxedState, BoxedAction> + '_>> {
         given(Puzzle::macros(self), |_| Box::new(KnowledgeOf(self)) as _)
+    }
+
+    fn jumps(&self) -> Option<Box<dyn Jumps<BoxedState, BoxedAction> + '_>> {
+        given(Puzzle::jumps(self), |_| Box::new(KnowledgeOf(self)) as _)
     }
 
     fn advisor(&self, seed: u64) -> Option<BoxedAdvisor<'_>> {
@@ -53,6 +58,13 @@ impl<P: Puzzle> Macros<BoxedState, BoxedAction> for KnowledgeOf<'_, P> {
 
     fn keep_an_optimum(&self) -> bool {
         Puzzle::macros(self.0).expect(KEPT).keep_an_optimum()
+    }
+}
+
+impl<P: Puzzle> Jumps<BoxedState, BoxedAction> for KnowledgeOf<'_, P> {
+    fn jump(&self, state: &BoxedState, action: BoxedAction) -> Option<(BoxedState, Cost)> {
+        let jumps = Puzzle::jumps(self.0).expect(KEPT);
+        jumps.jump(state.typed(), action.typed()).map(|(end, cost)| (BoxedState::new(end), cost))
     }
 }
 
