@@ -93,9 +93,9 @@ pub use problem::Problem;
 pub use rand;
 pub use rules::{
     Action, Advisor, Attempt, Backward, Cost, Course, Dominance, Evaluation, Features,
-    FirstSolution, GaveUp, Group, Guarantee, Heuristic, INFINITE, Jumps, Macros, MoveFilter, MoveList,
-    Objective, Outlook, Packing, Piece, Pieces, Properties, Pruning, Puzzle, Rating, Resources,
-    Scratch, Simplification, Solvability, State, Symmetry, Zero, estimate_of_value,
+    FirstSolution, GaveUp, Group, Guarantee, Heuristic, INFINITE, Jumps, Macros, MoveFilter,
+    MoveList, Objective, Outlook, Packing, Piece, Pieces, Properties, Pruning, Puzzle, Rating,
+    Resources, Scratch, Simplification, Solvability, State, Symmetry, Zero, estimate_of_value,
 };
 pub use short_form::solve;
 pub use smallvec;

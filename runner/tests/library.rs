@@ -141,7 +141,10 @@ fn a_puzzle_hides_the_built_in_one_with_its_configs_and_heuristics() {
     let refusal = |config, options| statewalk.load(config, &options).err().unwrap().to_string();
     assert!(refusal("tiles-beam", Options::default()).contains("unknown config"));
     let manhattan = Options::default().set("heuristic.kind", "manhattan");
-    assert!(refusal("tiles", manhattan).ends_with("zero, perimeter, abstraction, simplified, max"));
+    assert!(
+        refusal("tiles", manhattan)
+            .ends_with("zero, perimeter, cosets, abstraction, simplified, max")
+    );
     let twice = Statewalk::new().puzzle::<Spec>().puzzle::<Spec>();
     assert!(
         twice.load("tiles", &Options::default()).is_err_and(|it| it.to_string().contains("twice"))

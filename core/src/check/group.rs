@@ -26,6 +26,11 @@ impl Survey<'_> {
             let fits =
                 own == actions && own.len() == group.moves.len() && colours.len() == group.size();
             self.require(report, place, fits, &finding)?;
+            let places = Vec::from_iter((0..group.size() as u16).rev());
+            let mut chosen = vec![0; places.len()];
+            rules.colours_at(state, &places, &mut chosen);
+            let finding = || "`colours_at` disagrees with `colours`".to_owned();
+            self.require(report, place, chosen.iter().rev().eq(&colours), &finding)?;
 
             for (action, effect) in own.iter().zip(&group.moves) {
                 let played = rules.colours(&successor(puzzle, state, action));

@@ -19,7 +19,8 @@ impl Survey<'_> {
         for node in self.sample().filter(|&node| !self.space.nodes[node].is_goal) {
             for action in self.trial.puzzle.actions(self.state(node)) {
                 let flaw = self.flaw_of_jump(&*jumps, (self.state(node), &action), &mut moves_left);
-                let finding = || format!("the jump {action:?} {}", flaw.clone().unwrap_or_default());
+                let finding =
+                    || format!("the jump {action:?} {}", flaw.clone().unwrap_or_default());
                 self.require(report, (Law::Jumps, node), flaw.is_none(), &finding)?;
                 if moves_left == 0 {
                     return Ok(());
@@ -48,11 +49,14 @@ impl Survey<'_> {
             }
             if let Some((end, price)) = end.as_ref().filter(|it| it.1 <= cost) {
                 let [end, own] = [(end, price), (&state, &cost)];
-                let text = |(state, cost): (&BoxedState, _)| format!("{} at the cost {cost}", text_of(state));
+                let text = |(state, cost): (&BoxedState, _)| {
+                    format!("{} at the cost {cost}", text_of(state))
+                };
                 return (end != own).then(|| format!("ends in {}, not {}", text(end), text(own)));
             }
             let kept = puzzle.actions_after(&state, Some(action));
-            let turn = kept.iter().find(|&it| it != action && jumps.jump(&state, it.clone()).is_some());
+            let turn =
+                kept.iter().find(|&it| it != action && jumps.jump(&state, it.clone()).is_some());
             if let Some(turn) = turn {
                 return Some(format!("passes {}, where {turn:?} has a jump", text_of(&state)));
             }

@@ -127,7 +127,8 @@ impl MoveGroup {
     /// first, and a few megabytes. It gives no answer if that is not enough.
     pub fn can_solve(&self, colours: &[u16]) -> Option<bool> {
         let find = || {
-            let chain = self.chain(&self.goal, &mut Fixed { work: 60_000_000, bytes: 4 << 20 }).ok()?;
+            let chain =
+                self.chain(&self.goal, &mut Fixed { work: 60_000_000, bytes: 4 << 20 }).ok()?;
             let target = Target::new(&chain, &self.goal);
             Some((chain, target))
         };
@@ -143,7 +144,8 @@ impl MoveGroup {
     /// A position that can be solved, each with the same chance. There is none if the group is too
     /// large to be found in some seconds and 256 MiB.
     pub fn random_colours(&self, rng: &mut Rng) -> Option<Vec<u16>> {
-        let find = || self.chain(&self.goal, &mut Fixed { work: 5_000_000_000, bytes: 256 << 20 }).ok();
+        let find =
+            || self.chain(&self.goal, &mut Fixed { work: 5_000_000_000, bytes: 256 << 20 }).ok();
         let levels = &self.thorough_chain.get_or_init(find).as_ref()?.levels;
         let mut colours = self.goal.clone();
         // Each element is one product of an entry from each level, and all colourings have equally many.

@@ -61,7 +61,11 @@ impl Partition {
 
 /// The pairs that `generators` take `first` and `second` to, if the place of the first always tells that
 /// of the second, as for two stickers of one piece.
-pub(crate) fn partners(first: u16, second: u16, generators: &[Permutation]) -> Option<Vec<[u16; 2]>> {
+pub(crate) fn partners(
+    first: u16,
+    second: u16,
+    generators: &[Permutation],
+) -> Option<Vec<[u16; 2]>> {
     let (mut pairs, mut next) = (vec![[first, second]], 0);
     let mut partners = vec![None; generators[0].0.len()];
     partners[usize::from(first)] = Some(second);

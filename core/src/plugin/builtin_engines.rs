@@ -1,6 +1,9 @@
 //! The engines of this crate, each compiled no more often than it gains from.
 
-use std::{any::{Any, TypeId}, marker::PhantomData};
+use std::{
+    any::{Any, TypeId},
+    marker::PhantomData,
+};
 
 use super::{
     EngineSet,

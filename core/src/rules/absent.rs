@@ -1,16 +1,22 @@
 //! The type behind a capability that a puzzle lacks.
 
 use super::{
-    Advisor, Attempt, Backward, Cost, Dominance, Features, FirstSolution, GaveUp, Group, Jumps, Macros,
-    MoveList, Objective, Outlook, Piece, Pieces, Resources, Simplification, Symmetry,
+    Advisor, Attempt, Backward, Cost, Dominance, Features, FirstSolution, GaveUp, Group, Jumps,
+    Macros, MoveList, Objective, Outlook, Piece, Pieces, Resources, Simplification, Symmetry,
 };
 
 pub(crate) enum Absent {}
 
+/// Whether any puzzle of its type has the capability.
+#[inline(always)]
+pub(crate) const fn may_have<C>(_: Option<&C>) -> bool {
+    // Only a type without values leaves an `Option` nothing to store.
+    size_of::<Option<C>>() > 0
+}
+
 /// Runs `work` if the puzzle has the capability. Where it never has, `work` is not even compiled.
 #[inline(always)]
 pub(crate) fn given<C, R>(capability: Option<&C>, work: impl FnOnce(&C) -> R) -> Option<R> {
-    // Only a type without values leaves an `Option` nothing to store.
     if const { size_of::<Option<C>>() > 0 } { capability.map(work) } else { None }
 }
 

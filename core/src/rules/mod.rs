@@ -28,7 +28,7 @@ mod symmetry;
 mod units;
 mod valuation;
 
-pub(crate) use absent::given;
+pub(crate) use absent::{given, may_have};
 pub use advisor::{Advisor, Attempt, Course, Outlook, Rating};
 pub use backward::Backward;
 pub(crate) use backward::{for_each_predecessor, is_undirected, with_backward};

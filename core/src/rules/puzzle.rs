@@ -1,8 +1,8 @@
 //! The rules of a puzzle.
 
 use super::{
-    Action, Advisor, Backward, Cost, Dominance, Features, FirstSolution, Group, Jumps, Macros, Objective,
-    Packing, Pieces, Resources, Simplification, State, Symmetry, absent::Absent, charge,
+    Action, Advisor, Backward, Cost, Dominance, Features, FirstSolution, Group, Jumps, Macros,
+    Objective, Packing, Pieces, Resources, Simplification, State, Symmetry, absent::Absent, charge,
     packing::Unpacked,
 };
 

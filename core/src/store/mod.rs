@@ -4,7 +4,7 @@
 //! A node is a number. [`StateSet`] and [`Trail`] both count from 0, so an engine that pushes to
 //! the trail for each new state can use one number for both.
 
-mod alternation;
+mod alternating_lists;
 mod buckets;
 mod classes;
 mod cost_table;
@@ -21,7 +21,7 @@ mod state_set;
 mod trail;
 mod wavefront;
 
-pub use alternation::Alternation;
+pub use alternating_lists::AlternatingLists;
 pub(crate) use buckets::Buckets;
 pub(crate) use classes::Classes;
 pub(crate) use cost_table::CostTable;

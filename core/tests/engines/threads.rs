@@ -1,6 +1,10 @@
 //! Searches that are large enough to be shared among threads, or to look states up in batches.
 
-use std::{array::from_fn, collections::HashSet};
+use std::{
+    array::from_fn,
+    cmp::Reverse,
+    collections::{BinaryHeap, HashSet},
+};
 
 use statewalk_core::{
     Cost, Guarantee, Outcome, Problem, Rng, Solvability, Solver, Status,
@@ -109,6 +113,44 @@ fn a_star_in_shards_is_optimal_and_the_same_on_any_threads() {
     assert_eq!((alone.status, alone.cost), (Status::Optimal, Some(optimum)));
     assert!(alone.expanded > 250_000, "too few to be dealt out: {}", alone.expanded);
     assert_eq!((shared.actions, shared.expanded), (alone.actions, alone.expanded));
+}
+
+/// In a sparse random graph, duplicates are rare at first, so that children wait outside the table.
+#[test]
+fn a_star_in_shards_is_optimal_where_duplicates_are_rare() {
+    const BITS: u32 = 21;
+    let arcs = |&node: &u32| {
+        [1u32, 2, 3].map(|arc| {
+            let mixed = (4 * node + arc).wrapping_mul(0x9e37_79b9);
+            let mixed = (mixed ^ mixed >> 15).wrapping_mul(0x85eb_ca6b);
+            (mixed >> (32 - BITS), 1 + Cost::from(mixed >> 5 & 1))
+        })
+    };
+    let (mut costs, mut order) = (vec![None; 1 << BITS], Vec::new());
+    let mut open = BinaryHeap::from([Reverse((0, 0))]);
+    while order.len() < 700_000 {
+        let Reverse((cost, node)) = open.pop().unwrap();
+        if costs[node as usize].is_none() {
+            costs[node as usize] = Some(cost);
+            order.push(node);
+            open.extend(arcs(&node).map(|(head, step)| Reverse((cost + step, head))));
+        }
+    }
+    for goal in [order[500_000], order[699_999]] {
+        // No solution from a state is cheaper than this, and the gaps make it inconsistent.
+        let (optimum, costs) = (costs[goal as usize].unwrap(), &costs);
+        let estimate = move |&node: &u32| match costs[node as usize] {
+            Some(cost) if node % 4 == 0 => optimum.saturating_sub(cost).min(3),
+            _ => 0,
+        };
+        let problem = Problem::new(0, arcs, move |&node| node == goal)
+            .with_heuristic(Guarantee::Admissible, estimate);
+        let [alone, shared] = [1, 3]
+            .map(|it| problem.solve(&Solver::new().with_threads(it), &AStar::default()).unwrap());
+        assert_eq!((alone.status, alone.cost), (Status::Optimal, Some(optimum)));
+        assert!(alone.expanded > 250_000, "too few to be dealt out: {}", alone.expanded);
+        assert_eq!((shared.actions, shared.expanded), (alone.actions, alone.expanded));
+    }
 }
 
 #[test]

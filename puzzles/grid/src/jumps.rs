@@ -19,7 +19,8 @@ impl Stops {
             for y in 0..map.height as u16 {
                 for x in 0..map.width as u16 {
                     // No run enters a cell that has no way back.
-                    let is_entered = map.exits[map.index([x, y])] >> direction.turned(4) as u8 & 1 == 1;
+                    let is_entered =
+                        map.exits[map.index([x, y])] >> direction.turned(4) as u8 & 1 == 1;
                     if is_entered && map.exits_after([x, y], direction) != 1 << direction as u8 {
                         let place = Self::place(map, [x, y], direction);
                         words[place / 64] |= 1 << (place % 64);
@@ -65,7 +66,8 @@ impl Grid {
     #[inline(always)]
     fn straight_jump(&self, cell: [u16; 2], direction: Direction) -> Option<([u16; 2], usize)> {
         let steps = self.map.stops.steps(&self.map, cell, direction);
-        let to_goal = usize::from(cell[0].abs_diff(self.goal[0]).max(cell[1].abs_diff(self.goal[1])));
+        let to_goal =
+            usize::from(cell[0].abs_diff(self.goal[0]).max(cell[1].abs_diff(self.goal[1])));
         if (1..=steps).contains(&to_goal) && direction.run_from(cell, to_goal) == self.goal {
             return Some((self.goal, to_goal));
         }

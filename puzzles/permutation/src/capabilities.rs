@@ -34,6 +34,14 @@ impl<S: Stickers> Group<S> for Scrambled<S> {
     fn colours(&self, state: &S) -> Vec<u16> {
         self.model.definition.layout.global_colours(state.as_ref())
     }
+
+    fn colours_at(&self, state: &S, places: &[u16], colours: &mut [u16]) {
+        let (homes, state) = (&self.model.homes, state.as_ref());
+        for (place, colour) in places.iter().map(|&it| usize::from(it)).zip(colours) {
+            let set = self.model.definition.layout.set_number(place);
+            *colour = homes[set][usize::from(state[place])];
+        }
+    }
 }
 
 impl<S: Stickers> Scrambled<S> {

@@ -41,6 +41,8 @@ pub struct Model {
     /// For each set in play and each colour, the number of its piece. Empty unless the pieces can be
     /// told apart.
     pub(crate) pieces: Vec<Vec<u8>>,
+    /// [`Layout::homes`], which are the colours of its group.
+    pub(crate) homes: Vec<Vec<u16>>,
 }
 
 impl Model {
@@ -84,6 +86,7 @@ impl Model {
             shuffles: Vec::new(),
             swaps: actions.effects.iter().map(swaps).collect(),
             pieces: Vec::new(),
+            homes: layout.homes(),
             definition,
             actions,
             rotations,

@@ -142,7 +142,7 @@ fn in_file(key: &str, path: &str, InputError { line, message, .. }: InputError) 
 
 impl PuzzleSpec for PermutationSpec {
     const KIND: &'static str = "permutation";
-    const BOUND: &'static str = "perimeter";
+    const BOUND: &'static str = "cosets";
     type Instance = Position;
     type Puzzles = (Scrambled<Small>, Scrambled<Large>);
 

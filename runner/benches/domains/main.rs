@@ -2,6 +2,7 @@
 //!
 //! Cases: `maze`, `short`, `bts`, `pancake`.
 
+mod jump_points;
 mod peer;
 #[path = "../support/mod.rs"]
 mod support;
@@ -10,16 +11,18 @@ use std::{env, fs, path::Path, process::Command};
 
 use support::{Run, compare, fastest_of, is_wanted, path_from, statewalk};
 
-/// Makes this program a peer, so that a whole process can be measured.
-const AS_PEER: &str = "--as-pathfinding";
+type Peer = fn(&str, &str) -> Vec<f64>;
+/// Each flag makes this program a peer, so that a whole process can be measured.
+const PEERS: [(&str, Peer); 2] =
+    [("--as-pathfinding", peer::lengths), ("--as-grid-pathfinding", jump_points::lengths)];
 
 fn main() {
     if let [_, flag, map] = &Vec::from_iter(env::args())[..]
-        && flag == AS_PEER
+        && let Some((_, lengths)) = PEERS.iter().find(|peer| peer.0 == flag)
     {
         let [map, scenario] =
             [map.clone(), format!("{map}.scen")].map(|it| fs::read_to_string(it).expect("a file"));
-        return peer::lengths(&map, &scenario).iter().for_each(|length| println!("{length}"));
+        return lengths(&map, &scenario).iter().for_each(|length| println!("{length}"));
     }
     let scratch = tempfile::tempdir().expect("a folder");
     if is_wanted("short") {
@@ -40,17 +43,23 @@ fn solve(config: &str, input: &Path) -> Command {
 }
 
 fn maze(data: &Path) {
-    let mut peer = Command::new(env::current_exe().expect("this program's path"));
-    peer.arg(AS_PEER).arg(data.join("grid/maze512-32-9.map"));
-    let [ours, peer] =
-        fastest_of(3, [solve("grid", &data.join("grid/maze512-32-9.map.scen")), peer]);
+    let [plain, jumping] = PEERS.map(|(flag, _)| {
+        let mut peer = Command::new(env::current_exe().expect("this program's path"));
+        peer.arg(flag).arg(data.join("grid/maze512-32-9.map"));
+        peer
+    });
+    let own = solve("grid", &data.join("grid/maze512-32-9.map.scen"));
+    let [ours, plain, jumping] = fastest_of(3, [own, plain, jumping]);
     let values =
         Vec::from_iter(ours.records().iter().map(|it| it["value"].as_f64().expect("a path")));
-    assert_eq!(
-        values,
-        Vec::from_iter(peer.output.lines().map(|it| it.parse::<f64>().expect("a length")))
-    );
-    compare("a-star, maze512-32-9", &ours, "astar", &peer);
+    let lengths = |run: &Run| -> Vec<f64> {
+        run.output.lines().map(|it| it.parse().expect("a length")).collect()
+    };
+    assert_eq!(values, lengths(&plain));
+    let [own, cut] = [values, lengths(&jumping)].map(|all| all.iter().sum::<f64>());
+    assert!((0.95 * own..1.01 * own).contains(&cut), "{own} against {cut}");
+    compare("a-star, maze512-32-9", &ours, "astar", &plain);
+    compare("the same", &ours, "grid_pathfinding", &jumping);
 }
 
 /// The same queries of eight steps, on empty maps of two sizes.

@@ -175,6 +175,7 @@ impl Reader<'_> {
             ranking: or_zero(self.puzzle.default_heuristic(HeuristicRole::Ranking))?,
             zero: spec("zero")?,
             derived: [or_zero("abstraction")?, or_zero("simplified")?, or_zero("perimeter")?],
+            cosets: or_zero("cosets")?,
         })
     }
 }

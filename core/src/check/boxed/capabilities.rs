@@ -61,6 +61,10 @@ impl<P: Puzzle> Group<BoxedState> for CapabilitiesOf<'_, P> {
     fn colours(&self, state: &BoxedState) -> Vec<u16> {
         self.0.group().expect(KEPT).colours(state.typed())
     }
+
+    fn colours_at(&self, state: &BoxedState, places: &[u16], colours: &mut [u16]) {
+        self.0.group().expect(KEPT).colours_at(state.typed(), places, colours);
+    }
 }
 
 #[deny(clippy::missing_trait_methods)]

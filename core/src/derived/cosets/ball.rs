@@ -55,7 +55,9 @@ impl<'a> Ball<'a> {
         };
         for goal in goals {
             ball.layers[0].push(Node::default(), goal, &mut ball.lease)?;
-            ball.keep_if_new(ball.hasher.hashes(goal).next().expect("there is a view"))?;
+            let mut hash = [0];
+            ball.hasher.hash(goal, &mut hash);
+            ball.keep_if_new(hash[0])?;
         }
         Ok(ball)
     }

@@ -73,8 +73,8 @@ impl Bundle {
         for change in &self.changes {
             let differences = &by_entry[change.entry(position)];
             for (sums, differences) in sums.iter_mut().zip(differences) {
- add(sums, differences);
-}
+                add(sums, differences);
+            }
         }
         children[..MOVES].copy_from_slice(&sums);
     }
@@ -94,11 +94,12 @@ impl Hasher {
     pub(super) fn new(items: &Items, views: &[View], classes: &[Item], is_whole: bool) -> Self {
         let images = views[0].len();
         let vectors = Self::vectors(images, is_whole);
-        let lanes = vectors * Self::HALF << usize::from(is_whole);
+        let lanes = (vectors * Self::HALF) << usize::from(is_whole);
         let mut rows = vec![vec![Bytes::ZERO; classes.len() * vectors]; views.len().div_ceil(2)];
         // Where lanes are left over, further hashes with other keys fill them.
         for copy in 0..lanes / images {
-            let keys = Vec::from_iter(classes.iter().map(|class| stable_hash(&(copy, class)) as u8));
+            let keys =
+                Vec::from_iter(classes.iter().map(|class| stable_hash(&(copy, class)) as u8));
             for (number, view) in views.iter().enumerate() {
                 for (lane, image) in (number % 2 * lanes + copy * images..).zip(view) {
                     let (half, within) = (lane / Self::HALF / vectors, lane % Self::HALF);
@@ -112,26 +113,36 @@ impl Hasher {
         let have_same_slots = |a: &Move, b: &Move| {
             a.changes.iter().map(|it| it.source).eq(b.changes.iter().map(|it| it.source))
         };
-        let bundles = items.moves.chunk_by(have_same_slots).flat_map(|it| it.chunks(MOST_IN_A_BUNDLE));
+        let bundles =
+            items.moves.chunk_by(have_same_slots).flat_map(|it| it.chunks(MOST_IN_A_BUNDLE));
         let (bundles, mut places) = (Vec::from_iter(bundles), Vec::new());
         for (bundle, moves) in (0..).zip(&bundles) {
             places.extend((0..moves.len() as u16).map(|place| [bundle, place]));
         }
         let pair = |rows: Vec<Bytes>| {
-            let bundles = bundles.iter().map(|it| Bundle::new(items, it, (&rows, vectors))).collect();
+            let bundles =
+                bundles.iter().map(|it| Bundle::new(items, it, (&rows, vectors))).collect();
             Pair { rows, bundles }
         };
         let pairs = rows.into_iter().map(pair).collect();
         Self { pairs, places, vectors, is_whole, multiset: MultisetHasher::new() }
     }
 
-    /// The hash of `position` in each view. An odd view is followed by one that means nothing.
-    pub(super) fn hashes<'a>(&'a self, position: &'a [Item]) -> impl Iterator<Item = u64> {
-        self.pairs.iter().flat_map(move |Pair { rows, .. }| match self.vectors {
-            1 => self.finish(&lanes::<1>(rows, position)),
-            2 => self.finish(&lanes::<2>(rows, position)),
-            _ => self.finish(&lanes::<4>(rows, position)),
-        })
+    /// Writes the hash of `position` in each view.
+    pub(super) fn hash(&self, position: &[Item], hashes: &mut [u64]) {
+        vectorized(
+            #[inline(always)]
+            || {
+                for (Pair { rows, .. }, hashes) in self.pairs.iter().zip(hashes.chunks_mut(2)) {
+                    let both = match self.vectors {
+                        1 => self.finish(&lanes::<1>(rows, position)),
+                        2 => self.finish(&lanes::<2>(rows, position)),
+                        _ => self.finish(&lanes::<4>(rows, position)),
+                    };
+                    hashes.iter_mut().zip(both).for_each(|(hash, own)| *hash = own);
+                }
+            },
+        );
     }
 
     /// For each pair of views, the hashes of all `children` of nodes in `parents`. The words for the
@@ -231,16 +242,16 @@ impl Hashes {
 fn lanes<const N: usize>(rows: &[Bytes], position: &[Item]) -> [Bytes; N] {
     let (by_item, mut lanes) = (rows.as_chunks::<N>().0, [Bytes::ZERO; N]);
     for &item in position {
- add(&mut lanes, &by_item[usize::from(item)]);
-}
+        add(&mut lanes, &by_item[usize::from(item)]);
+    }
     lanes
 }
 
 #[inline(always)]
 fn add<const N: usize>(lanes: &mut [Bytes; N], more: &[Bytes; N]) {
     for (lanes, more) in lanes.iter_mut().zip(more) {
- lanes.add(more);
-}
+        lanes.add(more);
+    }
 }
 
 /// A filter takes its word from the highest bits, and its bits from the lowest.

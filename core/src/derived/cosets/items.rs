@@ -6,8 +6,6 @@
 
 use std::{collections::HashMap, ops::Range};
 
-use smallvec::SmallVec;
-
 use crate::group::{MoveGroup, Partition, Permutation, partners};
 
 pub(crate) type Item = u16;
@@ -20,8 +18,11 @@ pub(crate) struct Items {
     goal_colours: Vec<u16>,
     /// The slot and the colours of each item, in the order of the slots.
     pub(super) contents: Vec<(u16, Vec<u16>)>,
-    /// The items by their slots and first colours.
-    alike: HashMap<(u16, u16), SmallVec<[Item; 4]>, ahash::RandomState>,
+    /// For each slot and first colour, the last item that has them. For each item, the one before it.
+    last_alike: Vec<Vec<Option<Item>>>,
+    earlier_alike: Vec<Option<Item>>,
+    /// The places whose colours tell a position: the first of each slot if that will do, or else all.
+    pub(super) telling_places: Vec<u16>,
     pub(super) moves: Vec<Move>,
     /// A group, with the identity first.
     pub(super) symmetries: Vec<Symmetry>,
@@ -66,7 +67,9 @@ impl Items {
 
     /// The items of the positions that the moves reach from the goal, unless they are too many.
     pub(super) fn new(group: &MoveGroup) -> Option<Self> {
-        (group.size() <= Self::MOST_STICKERS).then_some(())?;
+        let is_small = |number: usize| number <= Self::MOST_STICKERS;
+        (is_small(group.size()) && group.goal.iter().all(|&it| is_small(it.into())))
+            .then_some(())?;
         let generators = group.generators.iter().map(|&it| group.moves[usize::from(it)].clone());
         let generators = Vec::from_iter(generators);
         let slots = slots(group.size(), &generators);
@@ -79,12 +82,18 @@ impl Items {
             addresses,
             goal_colours: group.goal.clone(),
             contents: Vec::new(),
-            alike: HashMap::default(),
+            last_alike: Vec::new(),
+            earlier_alike: Vec::new(),
+            telling_places: Vec::new(),
             moves: Vec::new(),
             symmetries: Vec::new(),
             inverses: None,
         };
         items.find_contents(&generators)?;
+        items.telling_places = match items.earlier_alike.iter().all(Option::is_none) {
+            true => items.slots.iter().map(|places| places[0]).collect(),
+            false => (0..group.size() as u16).collect(),
+        };
         items.tabulate_moves(&group.moves)?;
         items.tabulate_symmetries(group);
         items.inverses = items.tabulate_inverses();
@@ -101,7 +110,21 @@ impl Items {
     pub(crate) fn position(&self, colours: &[u16]) -> Option<Vec<Item>> {
         let mut places = self.addresses.iter().zip(colours).zip(&self.goal_colours);
         places.all(|((address, own), goal)| address.is_some() || own == goal).then_some(())?;
-        (0..self.width() as u16).map(|slot| self.find(slot, |it| colours[usize::from(it)])).collect()
+        (0..self.width() as u16)
+            .map(|slot| self.find(slot, |it| colours[usize::from(it)]))
+            .collect()
+    }
+
+    /// Writes the position with these `colours` in the telling places. It fails only if that cannot be
+    /// solved.
+    pub(super) fn read(&self, colours: &[u16], position: &mut [Item]) -> Option<()> {
+        if self.telling_places.len() > self.width() {
+            return self.position(colours).map(|items| position.copy_from_slice(&items));
+        }
+        for ((item, &colour), by_colour) in position.iter_mut().zip(colours).zip(&self.last_alike) {
+            *item = (*by_colour.get(usize::from(colour))?)?;
+        }
+        Some(())
     }
 
     /// Makes `child`, which is a copy of `parent`, the position after move `number`.
@@ -124,7 +147,9 @@ impl Items {
             let colours = &self.contents[usize::from(*item)].1;
             places.iter().zip(colours).all(|(&place, &colour)| colour_at(place) == colour)
         };
-        self.alike.get(&(slot, colour_at(places[0])))?.iter().copied().find(is_it)
+        let last =
+            *self.last_alike.get(usize::from(slot))?.get(usize::from(colour_at(places[0])))?;
+        std::iter::successors(last, |&item| self.earlier_alike[usize::from(item)]).find(is_it)
     }
 
     fn address(&self, place: u16) -> (u16, u16) {
@@ -158,18 +183,21 @@ impl Items {
                     self.add(slot, places.copied().map(colour_at).collect());
                 }
             }
-            (self.contents.len() < Item::MAX.into()).then_some(())?;
+            (self.contents.len() + generators.len() < Item::MAX.into()).then_some(())?;
             item += 1;
         }
         let mut found = std::mem::take(&mut self.contents);
         found.sort_by_key(|&(slot, _)| slot);
-        self.alike.clear();
+        (self.last_alike, self.earlier_alike) = Default::default();
         found.into_iter().for_each(|(slot, colours)| self.add(slot, colours));
         Some(())
     }
 
     fn add(&mut self, slot: u16, colours: Vec<u16>) {
-        self.alike.entry((slot, colours[0])).or_default().push(self.contents.len() as Item);
+        self.last_alike.resize(self.width(), Vec::new());
+        let (by_colour, first) = (&mut self.last_alike[usize::from(slot)], usize::from(colours[0]));
+        by_colour.resize(by_colour.len().max(first + 1), None);
+        self.earlier_alike.push(by_colour[first].replace(self.contents.len() as Item));
         self.contents.push((slot, colours));
     }
 

@@ -159,7 +159,8 @@ impl<'a> Stack<'a> {
         let (subgroup, branching) = (&self.trial.subgroup, self.rules.branching);
         let outside = 1.0 - self.density(radius).min(1.0);
         let passing = 1.0 - subgroup.views.iter().fold(1.0, |all, _| all * outside);
-        let passing = if self.has_inverses(radius) { passing * passing * UNBARRED } else { passing };
+        let passing =
+            if self.has_inverses(radius) { passing * passing * UNBARRED } else { passing };
         let reach = radius + usize::from(!subgroup.is_trivial());
         self.node_time() * (1.0 + passing * branching) * exp(-(reach as f64) * ln(branching))
     }
@@ -185,7 +186,8 @@ impl<'a> Stack<'a> {
     /// The fewest further filters that bring the effort down to `most`.
     fn step_below(&self, most: f64) -> Option<Step> {
         let subgroup = &self.trial.subgroup;
-        let fill_time = (3 + Hasher::vectors(subgroup.symmetries.len(), subgroup.is_trivial())) as f64;
+        let fill_time =
+            (3 + Hasher::vectors(subgroup.symmetries.len(), subgroup.is_trivial())) as f64;
         let (mut room, mut time) = (self.room, 0.0);
         for radius in (self.filters.len()..).take_while(|_| !self.is_full) {
             let Plan { name, length, work, .. } = self.plan(radius, room)?;
@@ -218,7 +220,8 @@ impl<'a> Stack<'a> {
         let &Plan { ref name, length, radius, work } = plan;
         let inner_keys = radius.checked_sub(1).map_or(0, |it| self.filters[it].1.keys);
         tables.get(name, length, length >= WORTH_A_FILE, &mut |table, report| {
-            let (what, extent) = ((&**self.rules, &self.trial.subgroup), (radius, work, inner_keys));
+            let (what, extent) =
+                ((&**self.rules, &self.trial.subgroup), (radius, work, inner_keys));
             fill::filter(what, extent, table, tables.setup.solver, report)
         })
     }

@@ -9,23 +9,25 @@ mod level;
 mod rules;
 mod subgroup;
 mod table;
+#[cfg(test)]
+mod tests;
 
 use std::any::Any;
 
+use self::rules::Rules;
 pub(crate) use self::{
     level::{Level, Node},
     table::{CosetTable, Sieve},
 };
-use self::rules::Rules;
 use super::{
     Max, Perimeter,
     perimeter::has_unit_moves,
     tables::{DEFAULT_MEMORY, Tables},
 };
 use crate::{
-    Backward, Cost, Group, Guarantee, Heuristic, INFINITE, Puzzle, Solver,
+    Backward, Cost, Group, Guarantee, Heuristic, Properties, Puzzle, Solver,
     control::{Setup, SetupError, build_largest},
-    rules::given,
+    rules::{given, may_have},
 };
 
 /// The distance to a subgroup, for puzzles whose moves form a group. Admissible.
@@ -66,6 +68,10 @@ impl Cosets {
         puzzle: &P,
         setup: Setup,
     ) -> Result<Max<P>, SetupError> {
+        if !may_have(puzzle.group()) {
+            let lack = "the moves of this puzzle form no group: add the method `Puzzle::group`";
+            return Err(SetupError::Unfit(lack.into()));
+        }
         let of_group = given(puzzle.group(), |group| {
             let goals = puzzle.backward().filter(|_| has_unit_moves(puzzle))?.goals();
             let goals = goals.take(Rules::MOST_GOALS + 1).map(|goal| group.colours(&goal));
@@ -83,8 +89,20 @@ impl Cosets {
 
 impl<P: Puzzle> Heuristic<P> for CosetTable {
     fn estimate(&self, puzzle: &P, state: &P::State) -> Cost {
-        let colours = puzzle.group().expect("it was built for a group").colours(state);
-        self.items().position(&colours).map_or(INFINITE, |position| self.estimate(&position))
+        let mut estimate = [0];
+        self.estimate_batch(puzzle, &[state], &mut estimate);
+        estimate[0]
+    }
+
+    fn estimate_batch(&self, puzzle: &P, states: &[&P::State], estimates: &mut [Cost]) {
+        let group = puzzle.group().expect("it was built for a group");
+        self.estimate_each(estimates, &|number, places, colours| {
+            group.colours_at(states[number], places, colours);
+        });
+    }
+
+    fn properties(&self) -> Properties {
+        Properties::default().with_batches_preferred(true)
     }
 
     fn guarantee(&self) -> Guarantee {

@@ -46,7 +46,9 @@ pub(super) struct Trial {
 
 /// The rules for each list of goals.
 #[derive(Default)]
-struct Kept(Mutex<HashMap<Vec<Vec<u16>>, Option<Arc<Rules>>>>);
+struct Kept(Mutex<HashMap<Vec<Colours>, Option<Arc<Rules>>>>);
+
+type Colours = Vec<u16>;
 
 impl Rules {
     pub(super) const MOST_GOALS: usize = u128::BITS as usize;
@@ -54,12 +56,12 @@ impl Rules {
     const LEAST_BRANCHING: f64 = 1.5;
 
     /// The rules of `group` toward goals with these colours, if tables of cosets suit them.
-    pub(super) fn of(group: &MoveGroup, goals: Vec<Vec<u16>>) -> Option<Arc<Self>> {
+    pub(super) fn of(group: &MoveGroup, goals: Vec<Colours>) -> Option<Arc<Self>> {
         let mut kept = lock(&group.kept(Kept::default).0);
         kept.entry(goals).or_insert_with_key(|goals| Self::new(group, goals).map(Arc::new)).clone()
     }
 
-    fn new(group: &MoveGroup, goals: &[Vec<u16>]) -> Option<Self> {
+    fn new(group: &MoveGroup, goals: &[Colours]) -> Option<Self> {
         (1..=Self::MOST_GOALS).contains(&goals.len()).then_some(())?;
         let items = Items::new(group)?;
         let symmetries = Vec::from_iter(group.symmetries.iter().map(|it| &it.stickers));
@@ -96,7 +98,8 @@ impl Rules {
         const DEEPEST: usize = 24;
         let (unlimited, sequences) = (Solver::new(), self.sequences(0.0));
         let monitor = Monitor::new(&unlimited);
-        let mut ball = Ball::new((&self.items, &subgroup), &self.goals, &sequences, &monitor).ok()?;
+        let mut ball =
+            Ball::new((&self.items, &subgroup), &self.goals, &sequences, &monitor).ok()?;
         let mut cosets = vec![ball.cosets_at(0)];
         while cosets.len() < 3 || (1..ENOUGH).contains(&ball.rim().len()) {
             let is_cheap = ball.rim().len() * self.effects.len() <= MOST_GENERATED;
@@ -134,7 +137,7 @@ impl Rules {
         const MOST: usize = 1 << 16;
         let earned = ((work / WORK_PER_SEQUENCE) as usize).clamp(1, MOST);
         // Without all pairs of moves, walks would repeat themselves exponentially often.
-        let budget = (1 << earned.ilog2() / 2 * 2).max((self.effects.len() + 1).pow(2));
+        let budget = (1 << (earned.ilog2() / 2 * 2)).max((self.effects.len() + 1).pow(2));
         let find = || Arc::new(Sequences::of_permutations(&self.effects, budget));
         lock(&self.automata).entry(budget).or_insert_with(find).clone()
     }

@@ -86,7 +86,11 @@ impl Subgroup {
                 && items.symmetries.len() / images.len() <= Hasher::MOST_IN_A_HALF
         });
         masks.sort_by_key(|&mask| images(items, mask).len());
-        masks.into_iter().take(Self::MOST_KEPT).filter_map(|it| Self::new(group, items, it)).collect()
+        masks
+            .into_iter()
+            .take(Self::MOST_KEPT)
+            .filter_map(|it| Self::new(group, items, it))
+            .collect()
     }
 
     fn new(group: &MoveGroup, items: &Items, mask: Mask) -> Option<Self> {

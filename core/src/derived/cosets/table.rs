@@ -2,7 +2,7 @@
 
 use std::{ops::Range, sync::Arc};
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::{
     hasher::{Hasher, Hashes},
@@ -11,7 +11,15 @@ use super::{
     rules::Rules,
     subgroup::Subgroup,
 };
-use crate::{Cost, derived::layout::{Filter, Prefetcher}, simd::vectorized, store::Sequences};
+use crate::{
+    Cost, INFINITE,
+    derived::layout::{Filter, Prefetcher},
+    simd::vectorized,
+    store::Sequences,
+};
+
+/// Writes a state's colours in some places.
+type Read<'a> = dyn Fn(usize, &[u16], &mut [u16]) + 'a;
 
 pub(crate) struct CosetTable {
     pub(super) rules: Arc<Rules>,
@@ -41,14 +49,38 @@ impl CosetTable {
         self.subgroup().hasher(self.items(), self.has_inverses)
     }
 
-    pub(super) fn estimate(&self, position: &[Item]) -> Cost {
-        let (subgroup, sides) = (self.subgroup(), 1 + usize::from(self.has_inverses));
-        let distance = |hash| self.filters.iter().rposition(|it| it.lacks(hash)).map_or(0, |it| it + 1);
-        let hashes = self.hasher().hashes(position).take(sides * subgroup.views.len());
-        let distances: SmallVec<[usize; 16]> = hashes.map(distance).collect();
+    /// Estimates some states, which `read` knows by their numbers.
+    pub(super) fn estimate_each(&self, estimates: &mut [Cost], read: &Read) {
+        let (items, hasher) = (self.items(), self.hasher());
+        let views = self.subgroup().views.len() << usize::from(self.has_inverses);
+        let prefetcher = Prefetcher::of(&self.filters.last().expect("it has the goals").0);
+        let mut colours: SmallVec<[u16; 64]> = smallvec![0; items.telling_places.len()];
+        let mut position: SmallVec<[Item; 64]> = smallvec![0; items.width()];
+        let mut hashes: SmallVec<[u64; 64]> = smallvec![0; estimates.len() * views];
+        for (number, hashes) in hashes.chunks_mut(views).enumerate() {
+            read(number, &items.telling_places, &mut colours);
+            let is_known = items.read(&colours, &mut position).is_some();
+            estimates[number] = if is_known { 0 } else { INFINITE };
+            hasher.hash(&position, hashes);
+            hashes.iter().for_each(|&hash| prefetcher.fetch(hash));
+        }
+        for (estimate, hashes) in estimates.iter_mut().zip(hashes.chunks(views)) {
+            *estimate = self.bound(hashes).max(*estimate);
+        }
+    }
+
+    /// The bound on a position with these `hashes`.
+    fn bound(&self, hashes: &[u64]) -> Cost {
+        let subgroup = self.subgroup();
+        let distance =
+            |&hash| self.filters.iter().rposition(|it| it.lacks(hash)).map_or(0, |it| it + 1);
+        if subgroup.is_trivial() {
+            return distance(&hashes[0]) as Cost;
+        }
+        let distances: SmallVec<[usize; 16]> = hashes.iter().map(distance).collect();
         let farthest = distances.iter().copied().fold(0, usize::max);
-        if subgroup.is_trivial() || farthest == 0 {
-            return farthest as Cost;
+        if farthest == 0 {
+            return 0;
         }
         let nearest = distances.chunks(subgroup.views.len()).flat_map(|side| side.iter().min());
         nearest.fold(farthest, |bound, nearest| bound.max(nearest + 1)) as Cost
@@ -88,7 +120,8 @@ impl<'a> Sieve<'a> {
             for place in first..self.children.len() {
                 let child = self.children[place];
                 self.children[kept] = child;
-                kept += usize::from(self.subgroup.kept_views[usize::from(child.action)] & barred == 0);
+                kept +=
+                    usize::from(self.subgroup.kept_views[usize::from(child.action)] & barred == 0);
             }
             self.children.truncate(kept);
             self.is_cut = true;
@@ -147,7 +180,8 @@ impl<'a> Sieve<'a> {
                     }
                     // Whether a child passes cannot be predicted, so no branch asks.
                     self.passed[kept] = place as u32;
-                    kept += usize::from(lacking != every_view && (test != Test::All || lacking == 0));
+                    kept +=
+                        usize::from(lacking != every_view && (test != Test::All || lacking == 0));
                 }
                 self.passed.truncate(kept);
             },

@@ -1,8 +1,9 @@
-//! Open lists that take turns. An entry is an expanded node, and stands for its untried moves.
+//! Open lists that take turns. An entry is an expanded node, and stands for its untried moves. So
+//! unlike in [`AlternatingLists`] it stays until those are used up, and of equal entries the oldest is first.
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
-use crate::{Cost, Lease, Monitor, Stop};
+use crate::{Cost, Lease, Monitor, Stop, store::AlternatingLists};
 
 /// Lower comes first, and then the older node.
 pub(super) type Priority = (Cost, Cost);
@@ -21,9 +22,6 @@ pub(super) struct OpenLists {
 }
 
 impl OpenLists {
-    /// The extra turns of the preferred lists whenever an estimate is the best so far.
-    const BOOST: i64 = 1000;
-
     pub(super) fn new(monitor: &Monitor) -> Self {
         Self { lists: Vec::new(), lease: monitor.lease() }
     }
@@ -47,7 +45,7 @@ impl OpenLists {
 
     pub(super) fn boost_preferred(&mut self) {
         for list in self.lists.iter_mut().filter(|list| list.is_of_preferred) {
-            list.turns -= Self::BOOST;
+            list.turns -= i64::from(AlternatingLists::BOOST);
         }
     }
 

@@ -1,7 +1,7 @@
 //! The open nodes in the order of one priority: A*, ARA* and greedy search.
 
 use super::{Node, Order, Parent, Tree, TreeOptions};
-use crate::{Cost, Guarantee, INFINITE, Lease, Stop, engines::TieBreak, store::Alternation};
+use crate::{Cost, Guarantee, INFINITE, Lease, Stop, engines::TieBreak, store::AlternatingLists};
 
 /// The most nodes that are expanded together. Ties that are taken early may prove needless, so a
 /// search earns each with so many expansions.
@@ -20,7 +20,7 @@ pub(in crate::engines) struct Frontier {
     tie_break: TieBreak,
     /// Whether a closed node that is reached more cheaply waits for the next pass.
     defers: bool,
-    pub(super) open: Alternation,
+    pub(super) open: AlternatingLists,
     deferred: Vec<Parent>,
     /// The nodes that are being expanded.
     pub(super) parents: Vec<Parent>,
@@ -45,7 +45,7 @@ impl Frontier {
             order,
             tie_break,
             defers,
-            open: Alternation::new(tree.monitor, LISTS),
+            open: AlternatingLists::new(tree.monitor, LISTS),
             deferred: Vec::new(),
             parents: Vec::new(),
             stores_estimates: tie_break != TieBreak::HighG || tree.table.options.is_lazy,
@@ -116,7 +116,7 @@ impl Frontier {
         let (mut open, mut lease) = (Vec::new(), tree.monitor.lease());
         self.waiting(tree).try_for_each(|node| lease.push(&mut open, node))?;
         (self.order, self.open, self.is_in_order) =
-            (order, Alternation::new(tree.monitor, LISTS), true);
+            (order, AlternatingLists::new(tree.monitor, LISTS), true);
         self.deferred.clear();
         tree.forget_closed();
         for chunk in open.chunks(1 << 14) {

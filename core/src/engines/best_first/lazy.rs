@@ -8,10 +8,7 @@ use super::{
     EVALUATED, Frontier, Node, OPEN, Order, Tree,
     frontier::{ALL, PREFERRED},
 };
-use crate::{INFINITE, Stop};
-
-/// The extra turns of the preferred list whenever a node has the best estimate so far.
-const BOOST: u32 = 1000;
+use crate::{INFINITE, Stop, store::AlternatingLists};
 
 impl Frontier {
     /// Expands nodes until none comes before the best solution. Tells whether it ended at a goal.
@@ -39,7 +36,7 @@ impl Frontier {
             };
             if estimate < best_estimate {
                 best_estimate = estimate;
-                self.open.boost(PREFERRED, BOOST);
+                self.open.boost(PREFERRED, AlternatingLists::BOOST);
             }
 
             if estimate == INFINITE {

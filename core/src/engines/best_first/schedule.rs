@@ -91,7 +91,8 @@ impl Schedule {
             return 0;
         }
         if self.lookups.load(Relaxed) >= LOOKUPS_PER_VERDICT {
-            let (lookups, duplicates) = (self.lookups.swap(0, Relaxed), self.duplicates.swap(0, Relaxed));
+            let (lookups, duplicates) =
+                (self.lookups.swap(0, Relaxed), self.duplicates.swap(0, Relaxed));
             self.are_duplicates_rare.store(duplicates * LOOKUPS_PER_DUPLICATE <= lookups, Relaxed);
         }
         let ties = (monitor.expanded() / EXPANSIONS_PER_TIE).min(MAX_TIES);

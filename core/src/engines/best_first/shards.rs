@@ -293,7 +293,10 @@ impl<'a, P: Puzzle, K: Packing<P::State>> Shards<'a, P, K> {
             Some(place) => place,
             None => {
                 lease.push(waiting, message.clone())?;
-                u32::try_from(waiting.len() - 1).ok().filter(|&it| it < WAITS).ok_or(Stop::Memory)?
+                u32::try_from(waiting.len() - 1)
+                    .ok()
+                    .filter(|&it| it < WAITS)
+                    .ok_or(Stop::Memory)?
             }
         };
         waiting[place as usize] = message;

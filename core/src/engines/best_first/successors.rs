@@ -72,7 +72,7 @@ impl<P: Puzzle, K: Packing<P::State>> Successors<'_, P, K> {
                     return Ok(());
                 }
                 let step = match jump {
-                    Some(cost @ 1..INFINITE) => cost,
+                    Some(cost) if cost > 0 && cost < INFINITE => cost,
                     // The search must hear of a value that has no cost, or rounds to none.
                     _ => search.cost_to(parent, action, &state).max(jump.unwrap_or(0)),
                 };

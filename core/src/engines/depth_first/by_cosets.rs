@@ -115,7 +115,11 @@ impl Dive<'_> {
             self.meter.generate(sieve.children.len() as u64);
             sieve.sift(parents, budget);
             for &child in &sieve.children {
-                if self.table.is_goal(children.push_child((items, parents), child, &mut self.lease)?) {
+                if self.table.is_goal(children.push_child(
+                    (items, parents),
+                    child,
+                    &mut self.lease,
+                )?) {
                     return Ok(true);
                 }
             }

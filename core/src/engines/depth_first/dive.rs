@@ -11,7 +11,8 @@ use super::{
 };
 use crate::{
     Cost, Guarantee, Heuristic, INFINITE, Lease, Meter, MoveFilter, Pruning, Puzzle, State, Stop,
-    control::Stack, rules::{boxed::BoxedAction, has_no_cycles},
+    control::Stack,
+    rules::{boxed::BoxedAction, has_no_cycles},
 };
 
 /// The move into a state, and the state before it if the two may be swapped. Unlike a
@@ -204,7 +205,10 @@ impl<'a, 's, P: Puzzle> Dive<'a, 's, P> {
             puzzle,
             pruning: search.pruning(),
             threshold,
-            is_plain: keeps_limit && search.pruning().undo && !repeats.is_active() && most_nodes.is_none(),
+            is_plain: keeps_limit
+                && search.pruning().undo
+                && !repeats.is_active()
+                && most_nodes.is_none(),
             plain_floor: usize::MAX,
             checked_depth: 0,
             repeats,

@@ -36,6 +36,8 @@ pub(super) trait Instance: Sync {
 
     fn has_first_solution(&self) -> bool;
 
+    fn has_group(&self) -> bool;
+
     fn profile(&self, monitor: &Monitor) -> Result<Profile, Stop>;
 }
 

@@ -141,7 +141,10 @@ impl<'a> Portfolio for Configured<'a> {
     fn derive_bound(&self, for_ida_star: bool) -> Result<bool, Stop> {
         // A heuristic that is no bound goes on ranking.
         let ranks = self.given.kind != "zero" && self.estimate_at_start(Role::Ranking)? > 0;
-        let is_derived = self.take_bound(&self.driver.defaults.derived.each_ref(), for_ida_star)?;
+        let Driver { defaults, instance, .. } = *self.driver;
+        let cosets = instance.has_group().then_some(&defaults.cosets);
+        let specs = Vec::from_iter(cosets.into_iter().chain(&defaults.derived));
+        let is_derived = self.take_bound(&specs, for_ida_star)?;
         if ranks {
             lock(&self.ranking).candidates.insert(0, self.given);
         }

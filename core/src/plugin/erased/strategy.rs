@@ -57,6 +57,8 @@ pub struct Defaults {
     pub zero: AnyHeuristicSpec,
     /// `abstraction`, `simplified` and `perimeter`.
     pub derived: [AnyHeuristicSpec; 3],
+    /// It comes before those where the moves form a group.
+    pub cosets: AnyHeuristicSpec,
 }
 
 /// Why an instance has no answer.
@@ -111,6 +113,10 @@ impl<P: Puzzle + 'static> Instance for TypedInstance<'_, P> {
 
     fn has_first_solution(&self) -> bool {
         self.puzzle.first_solution().is_some()
+    }
+
+    fn has_group(&self) -> bool {
+        self.puzzle.group().is_some()
     }
 
     fn can_derive(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use statewalk_core::{
     Cost, Guarantee, Heuristic, Rng, Solver,
-    derived::{Abstraction, Max, Perimeter, Simplified},
+    derived::{Abstraction, Cosets, Max, Simplified},
     rand::RngExt,
 };
 
@@ -79,8 +79,9 @@ fn derived(puzzle: &Tabular, rng: &mut Rng) -> Estimates {
         parts.push(Box::new(simplified.unwrap()));
     }
     if parts.is_empty() || rng.random_ratio(1, 4) {
-        let perimeter = Perimeter::default().with_memory(1 << rng.random_range(6..13));
-        parts.push(Box::new(perimeter.build(puzzle, &solver).unwrap()));
+        // For most puzzles, this is a perimeter.
+        let cosets = Cosets::default().with_memory(1 << rng.random_range(6..13));
+        parts.push(Box::new(cosets.build(puzzle, &solver).unwrap()));
     }
     let heuristic = Max::new(parts);
     let is_whole = |state| puzzle.tokens.as_ref().is_none_or(|tokens| tokens.is_whole(state));

@@ -13,7 +13,12 @@ fn promise(flag: &mut bool) -> Option<()> {
 
 #[test]
 fn each_is_caught() {
-    let lies: [(Law, &str, Lie); 23] = [
+    let lies: [(Law, &str, Lie); 25] = [
+        (Law::Jumps, "passes", |case| case.puzzle.jumps.first_entry()?.insert(None).map(drop)),
+        (Law::Jumps, "ends in", |case| {
+            case.puzzle.jumps.first_entry()?.into_mut().as_mut()?.0 = 0;
+            Some(())
+        }),
         (Law::ActionsAfter, "no other cheapest way", |case| {
             let &(last, state, _) = case.puzzle.arcs[0].first()?;
             promise(&mut !case.puzzle.detours.insert((

@@ -10,6 +10,7 @@ mod estimates;
 mod features;
 mod first_solution;
 mod graphs;
+mod jumps;
 mod knowledge;
 mod lies;
 mod phases;
@@ -62,7 +63,8 @@ impl Case {
         let puzzle = Teacher::teach(&graph, &distances, rng)
             .with_first_moves(seed)
             .with_description(seed)
-            .with_simplification(seed);
+            .with_simplification(seed)
+            .with_jumps(seed);
         let bound = estimates::bound(&puzzle, &distances, dearest, rng);
         let noise = rng.random_ratio(1, 4).then(|| estimates::noise(distances.len(), dearest, rng));
         let optimum = distances[0];
@@ -206,15 +208,17 @@ fn some_pruning(rng: &mut Rng) -> Pruning {
 
 #[test]
 fn no_engine_claims_more_than_is_true_or_does_less_than_it_promises() {
-    let mut puzzles = 0;
+    let (mut puzzles, mut by_cosets) = (0, 0);
     for case in Case::all() {
         case.assert_promises();
         case.assert_promises_in_phases();
+        by_cosets += usize::from(case.assert_promises_with_cosets());
         puzzles += 1;
     }
     let ran_out = RAN_OUT.load(Ordering::Relaxed);
     println!("{ran_out} runs on {puzzles} puzzles ran out of nodes");
     assert!(ran_out <= 2 + puzzles / 500, "{ran_out}");
+    assert!(by_cosets >= puzzles / 1000, "{by_cosets}");
 }
 
 #[test]
@@ -244,6 +248,7 @@ fn the_puzzles_pass_the_check_and_put_each_law_to_the_test() {
         Law::Macros,
         Law::Advisor,
         Law::Simplification,
+        Law::Jumps,
     ];
     let mut tested = laws.map(|_| 0);
     for case in Case::all().take(2000) {

@@ -1,11 +1,15 @@
 //! A puzzle and a heuristic that answer every method from tables.
 
-use std::{collections::BTreeSet, sync::OnceLock};
+use std::{
+    any::Any,
+    collections::{BTreeMap, BTreeSet},
+    sync::OnceLock,
+};
 
 use statewalk_core::{
     Advisor, Backward, Cost, Dominance, Evaluation, Features, FirstSolution, Group, Guarantee,
-    Heuristic, Macros, Objective, Packing, Pieces, Properties, Puzzle, Resources, Simplification,
-    Solvability, Symmetry,
+    Heuristic, Jumps, Macros, Objective, Packing, Pieces, Properties, Puzzle, Resources,
+    Simplification, Solvability, Symmetry,
 };
 
 use super::{
@@ -30,6 +34,8 @@ pub struct Tabular {
     pub swaps: BTreeSet<(usize, Label, Label)>,
     /// A state, a last move, and a move that is not needed after it.
     pub detours: BTreeSet<(usize, Label, Label)>,
+    /// The jump of each move of each state, or none at all.
+    pub jumps: BTreeMap<(usize, Label), Option<(usize, Cost)>>,
     pub dead_ends: BTreeSet<usize>,
     pub solvability: Option<Solvability>,
     pub is_acyclic: bool,
@@ -217,6 +223,10 @@ impl Puzzle for Tabular {
 
     fn macros(&self) -> Option<&impl Macros<usize, Label>> {
         (!self.description.macros.is_empty()).then_some(self)
+    }
+
+    fn jumps(&self) -> Option<&impl Jumps<usize, Label>> {
+        (!self.jumps.is_empty()).then_some(self)
     }
 
     fn advisor(&self, _: u64) -> Option<impl Advisor<usize, Label>> {
@@ -448,6 +458,10 @@ impl Heuristic<Tabular> for Estimates {
             let unseen = seen.count_zeros();
             evaluation.add_estimate(unseen.into());
         }
+    }
+
+    fn as_coset_table(&self) -> Option<&dyn Any> {
+        None
     }
 
     fn niche(&self, _: &Tabular, &state: &usize) -> Option<u64> {

@@ -3,8 +3,10 @@
 use std::{fmt, sync::Arc};
 
 use statewalk_core::{
-    Group, INFINITE, Rng, Solver, Status,
+    Group, Heuristic, INFINITE, Puzzle, Rng, Solver, Status,
     check::Law,
+    derived::Cosets,
+    engines::IdaStar,
     group::{MoveGroup, Permutation},
     rand::{RngExt, SeedableRng, seq::SliceRandom},
 };
@@ -96,6 +98,22 @@ impl Group<usize> for Stickers {
 
     fn colours(&self, &state: &usize) -> Vec<u16> {
         self.colours[state].clone()
+    }
+}
+
+impl Case {
+    /// Checks IDA* with the heuristic `cosets`, if that has a table here, which it tells.
+    pub fn assert_promises_with_cosets(&self) -> bool {
+        let solver = self.solver(2_000_000);
+        let cosets = Cosets::default().with_memory(1 << (4 + self.seed % 16));
+        let cosets = self.puzzle.group().map(|_| cosets.build(&self.puzzle, &solver).unwrap());
+        let Some(cosets) = cosets.filter(|it| it.as_coset_table().is_some()) else { return false };
+        let answer = solver.solve(&self.puzzle, &IdaStar::default(), &cosets);
+        self.assert_honest(&"ida-star with cosets", &answer);
+        let outcome = answer.unwrap();
+        let is_proved = !matches!(outcome.status, Status::Solved | Status::Unknown);
+        assert!(is_proved || outcome.stopped_by.is_some(), "{outcome:?} {self:?}");
+        true
     }
 }
 

@@ -77,6 +77,10 @@ impl<'a> Results<'a> {
         record.instance.clone_from(&instance.name);
         record.details.clone_from(&instance.details);
         record.moves.take_if(|_| self.moves == Moves::Drop);
+        // As they are read, these have room for four entries or more, and most hold one.
+        record.improvements.shrink_to_fit();
+        record.phases.shrink_to_fit();
+        record.iterations.shrink_to_fit();
         let origin = self.origins.get(&origin).cloned().unwrap_or_else(|| origin.into());
         self.origins.insert(origin.clone());
         self.entries[job] = Some(Box::new(Entry { record, usage, origin, finished }));

@@ -5,13 +5,16 @@ use crate::{Cost, Monitor};
 
 /// Several [`OpenList`]s that take turns. Each may hold other nodes, or order them in another way, so
 /// a search goes on where any one of them makes progress.
-pub struct Alternation {
+pub struct AlternatingLists {
     lists: Vec<OpenList>,
     /// How many turns each list has had, less those that it was given as a boost.
     turns: Vec<i64>,
 }
 
-impl Alternation {
+impl AlternatingLists {
+    /// The usual extra turns for a list of preferred moves, whenever an estimate is the best so far.
+    pub const BOOST: u32 = 1000;
+
     /// So many empty lists, numbered from 0.
     pub fn new(monitor: &Monitor, count: usize) -> Self {
         Self { lists: (0..count).map(|_| OpenList::new(monitor)).collect(), turns: vec![0; count] }
