@@ -66,6 +66,7 @@ laws! {
     Advisor "advisor" "The moves of an advisor's step are legal, and lead where the step does.",
     Simplification "simplification" "Simplifying makes no move harder, and takes goals to simplified goals.",
     Jumps "jumps" "A jump ends where its moves do, and passes no goal and no state with another jump.",
+    Regression "regression" "Moves only add facts, and gain one of a nogood exactly if they use one of its sources.",
 }
 
 /// The law's short name, such as `dead-end`.

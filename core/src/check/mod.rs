@@ -51,6 +51,7 @@ mod legal;
 mod local;
 mod pieces;
 mod pruning;
+mod regression;
 mod report;
 mod resources;
 mod simplification;

@@ -127,6 +127,7 @@ impl Survey<'_> {
         self.check_symmetry(report)?;
         self.check_pieces(report)?;
         self.check_simplification(report)?;
+        self.check_regression(report)?;
         self.check_uniform(report)?;
         self.check_group(report)?;
         self.check_features(report)?;

@@ -13,6 +13,7 @@ mod described;
 mod groups;
 mod guide;
 mod layers;
+mod nogoods;
 
 #[cfg(feature = "plugin")]
 pub(crate) use auto::{Choice, Portfolio, Profile, Role, run_auto};

@@ -2,7 +2,7 @@
 
 use super::{
     Advisor, Attempt, Backward, Cost, Dominance, Features, FirstSolution, GaveUp, Group, Jumps,
-    Macros, MoveList, Objective, Outlook, Piece, Pieces, Resources, Simplification, Symmetry,
+    Macros, MoveList, Objective, Outlook, Piece, Pieces, Regression, Resources, Simplification, Symmetry,
 };
 
 pub(crate) enum Absent {}
@@ -26,6 +26,20 @@ impl<S> Dominance<S> for Absent {
     fn features(&self, _: &S) -> [u64; 1] {
         match *self {}
     }
+}
+
+impl<S, A> Regression<S, A> for Absent {
+    fn fact_count(&self) -> usize {
+        match *self {}
+    }
+
+    fn facts(&self, _: &S, _: &mut [u64]) {}
+
+    fn moves(&self) -> Vec<(A, Vec<u64>)> {
+        match *self {}
+    }
+
+    fn complete(&self, _: &S, _: &mut [u64], _: &mut [u64]) {}
 }
 
 impl<S, A> Objective<S, A> for Absent {

@@ -2,7 +2,7 @@
 
 use super::{
     Action, Advisor, Backward, Cost, Dominance, Features, FirstSolution, Group, Jumps, Macros,
-    Objective, Packing, Pieces, Resources, Simplification, State, Symmetry, absent::Absent, charge,
+    Objective, Packing, Pieces, Regression, Resources, Simplification, State, Symmetry, absent::Absent, charge,
     packing::Unpacked,
 };
 
@@ -27,7 +27,7 @@ pub enum Solvability {
 /// | group | methods |
 /// |---|---|
 /// | Costs | [`cost`](Self::cost), or an [`Objective`] |
-/// | Capabilities, each a small trait with one law | [`Backward`], [`Pieces`], [`Simplification`], [`Symmetry`], [`Dominance`], [`Resources`], [`FirstSolution`], [`Group`], [`Features`], [`Macros`], [`Jumps`], [`Advisor`], [`Packing`] |
+/// | Capabilities, each a small trait with one law | [`Backward`], [`Pieces`], [`Simplification`], [`Symmetry`], [`Dominance`], [`Resources`], [`Regression`], [`FirstSolution`], [`Group`], [`Features`], [`Macros`], [`Jumps`], [`Advisor`], [`Packing`] |
 /// | Facts about the state space | [`is_dead_end`](Self::is_dead_end), [`solvability`](Self::solvability), [`is_acyclic`](Self::is_acyclic), [`progress`](Self::progress), [`reference_state`](Self::reference_state) |
 /// | Moves that need not be tried, which a [`MoveFilter`](crate::MoveFilter) combines for an engine | [`undo`](Self::undo), [`forced`](Self::forced), [`is_better_swapped`](Self::is_better_swapped), [`actions_after`](Self::actions_after), [`legal_actions`](Self::legal_actions) |
 ///
@@ -96,6 +96,11 @@ pub trait Puzzle: Send + Sync {
 
     /// What states have used up, where using less is never worse.
     fn resources(&self) -> Option<&impl Resources<Self::State>> {
+        None::<&Absent>
+    }
+
+    /// How to tell why a state is lost, where moves only add facts.
+    fn regression(&self) -> Option<&impl Regression<Self::State, Self::Action>> {
         None::<&Absent>
     }
 

@@ -124,6 +124,21 @@ impl Lanes {
         false
     }
 
+    /// How many lanes are set.
+    #[inline(always)]
+    pub(crate) fn len(self) -> usize {
+        BitSet(self.0).len()
+    }
+
+    /// Calls `visit` for each lane that is set, in a fixed order.
+    #[inline(always)]
+    pub(crate) fn for_each(self, mut visit: impl FnMut(usize)) {
+        let [a, b, c, d] = self.0.map(|word| u64::from(word != 0));
+        for word in ones(a | b << 1 | c << 2 | d << 3) {
+            ones(self.0[word]).for_each(|bit| visit(bit * 4 + word));
+        }
+    }
+
     /// Slices one word of each of `count` states: lane `i` of `columns[b]` becomes bit `b` of
     /// `word_of(i)`. Lanes from `count` on are clear.
     #[inline(always)]

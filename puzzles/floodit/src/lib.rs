@@ -15,6 +15,7 @@
 mod board;
 mod heuristics;
 mod links;
+mod nogoods;
 mod notation;
 mod read;
 mod regions;

@@ -8,7 +8,7 @@
 use std::{fmt, sync::Arc};
 
 use statewalk_core::{
-    Cost, Dominance, Puzzle, Solvability, State,
+    Cost, Dominance, Puzzle, Regression, Solvability, State,
     simd::{BitSet, ones},
 };
 
@@ -222,6 +222,10 @@ impl<const W: usize> Puzzle for FloodIt<W> {
 
     fn dominance(&self) -> Option<impl Dominance<Flood<W>>> {
         Some(ReachedMore)
+    }
+
+    fn regression(&self) -> Option<&impl Regression<Flood<W>, u8>> {
+        Some(self)
     }
 }
 

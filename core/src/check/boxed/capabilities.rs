@@ -3,9 +3,12 @@
 use std::sync::Arc;
 
 use crate::{
-    Backward, Cost, Group, Piece, Pieces, Puzzle, Simplification, Symmetry,
+    Backward, Cost, Group, Piece, Pieces, Puzzle, Regression, Simplification, Symmetry,
     group::MoveGroup,
-    rules::{boxed::BoxedState, for_each_predecessor, is_undirected},
+    rules::{
+        boxed::{BoxedAction, BoxedState},
+        for_each_predecessor, is_undirected,
+    },
 };
 
 /// It is made only for a capability that the puzzle has.
@@ -20,6 +23,10 @@ impl<P: Puzzle> CapabilitiesOf<'_, P> {
 
     fn pieces(&self) -> &impl Pieces<P::State> {
         self.0.pieces().expect(KEPT)
+    }
+
+    fn regression(&self) -> &dyn Regression<P::State, P::Action> {
+        self.0.regression().expect(KEPT)
     }
 }
 
@@ -136,5 +143,29 @@ impl<P: Puzzle> Pieces<BoxedState> for CapabilitiesOf<'_, P> {
 
     fn keep_their_names(&self) -> bool {
         self.pieces().keep_their_names()
+    }
+}
+
+#[deny(clippy::missing_trait_methods)]
+impl<P: Puzzle> Regression<BoxedState, BoxedAction> for CapabilitiesOf<'_, P> {
+    fn fact_count(&self) -> usize {
+        self.regression().fact_count()
+    }
+
+    fn facts(&self, state: &BoxedState, facts: &mut [u64]) {
+        self.regression().facts(state.typed(), facts);
+    }
+
+    fn moves(&self) -> Vec<(BoxedAction, Vec<u64>)> {
+        let moves = self.regression().moves().into_iter();
+        moves.map(|(action, used)| (BoxedAction::new(action), used)).collect()
+    }
+
+    fn complete(&self, state: &BoxedState, nogood: &mut [u64], sources: &mut [u64]) {
+        self.regression().complete(state.typed(), nogood, sources);
+    }
+
+    fn forced_moves(&self) -> usize {
+        self.regression().forced_moves()
     }
 }

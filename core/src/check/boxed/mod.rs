@@ -9,8 +9,8 @@ pub(super) use self::capabilities::BoxedBackward;
 use self::capabilities::CapabilitiesOf;
 pub(crate) use self::heuristic::{BoxedHeuristic, HeuristicOf};
 use crate::{
-    Cost, Dominance, Group, Monitor, Packing, Pieces, Puzzle, Resources, Simplification,
-    Solvability, Stop, Symmetry,
+    Cost, Dominance, Group, Monitor, Packing, Pieces, Puzzle, Regression, Resources,
+    Simplification, Solvability, Stop, Symmetry,
     derived::database::{self, Pattern},
     engines::{Ending, ask_first_solution},
     rules::{
@@ -68,6 +68,7 @@ pub(crate) trait BoxedPuzzle: BoxedRules + BoxedKnowledge {
     fn symmetry(&self) -> Option<Box<dyn Symmetry<BoxedState> + '_>>;
     fn pieces(&self) -> Option<Box<dyn Pieces<BoxedState> + '_>>;
     fn simplification(&self) -> Option<Box<dyn Simplification<BoxedState> + '_>>;
+    fn regression(&self) -> Option<Box<dyn Regression<BoxedState, BoxedAction> + '_>>;
     fn group(&self) -> Option<Box<dyn Group<BoxedState> + '_>>;
     fn builders_agree(&self, pattern: &Pattern, monitor: &Monitor) -> Result<bool, Stop>;
 
@@ -191,6 +192,10 @@ impl<P: Puzzle> BoxedPuzzle for P {
 
     fn simplification(&self) -> Option<Box<dyn Simplification<BoxedState> + '_>> {
         given(Puzzle::simplification(self), |_| Box::new(CapabilitiesOf(self)) as _)
+    }
+
+    fn regression(&self) -> Option<Box<dyn Regression<BoxedState, BoxedAction> + '_>> {
+        given(Puzzle::regression(self), |_| Box::new(CapabilitiesOf(self)) as _)
     }
 
     fn group(&self) -> Option<Box<dyn Group<BoxedState> + '_>> {

@@ -215,7 +215,7 @@ pub(super) fn report_goal<P: Puzzle>(
 }
 
 /// The whole solution that the `chosen` moves stand for, with the forced ones put back.
-pub(super) fn with_forced_moves<P: Puzzle>(
+pub(in crate::engines) fn with_forced_moves<P: Puzzle>(
     search: &Search<P>,
     chosen: Vec<P::Action>,
 ) -> Vec<P::Action> {

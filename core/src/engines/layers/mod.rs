@@ -15,6 +15,7 @@ mod stall;
 mod sweep;
 mod waiting;
 
+pub(super) use expand::with_forced_moves;
 pub(super) use monotonic::monotonic_beam;
 pub(super) use sweep::Sweep;
 

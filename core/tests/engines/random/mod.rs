@@ -16,6 +16,7 @@ mod lies;
 mod phases;
 mod puzzle;
 mod rare;
+mod regression;
 mod shorten;
 mod simplification;
 mod slack;

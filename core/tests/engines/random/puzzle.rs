@@ -8,12 +8,13 @@ use std::{
 
 use statewalk_core::{
     Advisor, Backward, Cost, Dominance, Evaluation, Features, FirstSolution, Group, Guarantee,
-    Heuristic, Jumps, Macros, Objective, Packing, Pieces, Properties, Puzzle, Resources,
+    Heuristic, Jumps, Macros, Objective, Packing, Pieces, Properties, Puzzle, Regression, Resources,
     Simplification, Solvability, Symmetry,
 };
 
 use super::{
     features::{Description, Guesser},
+    regression::Spread,
     stickers::Stickers,
     tokens::Tokens,
 };
@@ -67,6 +68,7 @@ pub struct Tabular {
     /// The simplified state of each state.
     pub simplified: Vec<usize>,
     pub simplified_goals: Vec<usize>,
+    pub spread: Option<Spread>,
 }
 
 impl Tabular {
@@ -202,6 +204,10 @@ impl Puzzle for Tabular {
 
     fn simplification(&self) -> Option<&impl Simplification<usize>> {
         (!self.simplified.is_empty()).then_some(self)
+    }
+
+    fn regression(&self) -> Option<&impl Regression<usize, Label>> {
+        self.spread.as_ref()
     }
 
     fn symmetry(&self) -> Option<&impl Symmetry<usize>> {

@@ -1,7 +1,5 @@
 //! The heuristics. They share one type, so that each engine is compiled once for them all.
 
-mod endgame;
-mod remainder;
 mod sliced;
 pub(crate) mod specs;
 mod waves;
@@ -90,19 +88,6 @@ impl<const W: usize> Heuristic<FloodIt<W>> for Estimate {
                     self.of_waves(flood.colours_left(), waves)
                 });
             }
-        }
-    }
-
-    fn refute(
-        &self,
-        puzzle: &FloodIt<W>,
-        floods: &[&Flood<W>],
-        budgets: &[Cost],
-        is_refuted: &mut [bool],
-    ) {
-        let batches = floods.chunks(Lanes::COUNT).zip(budgets.chunks(Lanes::COUNT));
-        for ((floods, budgets), is_refuted) in batches.zip(is_refuted.chunks_mut(Lanes::COUNT)) {
-            endgame::refute(puzzle, floods, budgets, is_refuted);
         }
     }
 

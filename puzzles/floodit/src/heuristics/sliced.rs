@@ -31,46 +31,6 @@ impl Links {
         value: impl Fn(&Flood<W>, Waves) -> Cost,
     ) {
         let regions = self.colour_of.len() as Cost;
-        self.sliced(
-            floods,
-            #[inline(always)]
-            |live, reached, taken| {
-                let tally = self.play::<W>(live, reached, taken, sums_unreached, None);
-                Lanes::unslice(tally.0, estimates);
-                for (flood, estimate) in floods.iter().zip(estimates) {
-                    let count = *estimate >> Tally::WAVES;
-                    let reached = *estimate % (1 << Tally::WAVES);
-                    *estimate = value(flood, Waves { count, unreached: count * regions - reached });
-                }
-            },
-        );
-    }
-
-    /// For each region, which of `floods` have reached it after so many `waves`.
-    pub(super) fn after_waves<const W: usize>(
-        &self,
-        floods: &[&Flood<W>],
-        waves: usize,
-    ) -> Vec<Lanes> {
-        self.sliced(
-            floods,
-            #[inline(always)]
-            |live, reached, taken| {
-                if waves > 0 {
-                    self.play::<W>(live, reached, taken, false, Some(waves));
-                }
-                reached[..self.colour_of.len()].to_vec()
-            },
-        )
-    }
-
-    /// Gives `work` the lanes of `floods`, who has reached each region, and as much room again.
-    #[inline(always)]
-    fn sliced<const W: usize, R>(
-        &self,
-        floods: &[&Flood<W>],
-        work: impl FnOnce(Lanes, &mut [Lanes], &mut [Lanes]) -> R,
-    ) -> R {
         SCRATCH.with_borrow_mut(|scratch| {
             if scratch.len() < 128 * W {
                 scratch.resize(128 * W, Lanes::NONE);
@@ -87,10 +47,18 @@ impl Links {
                             columns,
                         );
                     }
-                    work(Lanes::first(floods.len()), reached, taken)
+                    let live = Lanes::first(floods.len());
+                    let tally = self.play::<W>(live, reached, taken, sums_unreached);
+                    Lanes::unslice(tally.0, estimates);
+                    for (flood, estimate) in floods.iter().zip(estimates) {
+                        let count = *estimate >> Tally::WAVES;
+                        let reached = *estimate % (1 << Tally::WAVES);
+                        let unreached = count * regions - reached;
+                        *estimate = value(flood, Waves { count, unreached });
+                    }
                 },
-            )
-        })
+            );
+        });
     }
 
     #[inline(always)]
@@ -100,7 +68,6 @@ impl Links {
         reached: &mut [Lanes],
         taken: &mut [Lanes],
         sums_reached: bool,
-        most_waves: Option<usize>,
     ) -> Tally {
         let (reached, taken) = (&mut reached[..64 * W], &mut taken[..64 * W]);
         let (regions, colours) = (self.colour_of.len(), self.colour_end.len());
@@ -127,10 +94,7 @@ impl Links {
                 may_wipe |= usize::from(end) <= high;
                 *played = if usize::from(end) <= high { live } else { Lanes::NONE };
             }
-            let mut waving = most_waves.map_or(live, |most| live & !tally.has_waves(most));
-            if !waving.any() {
-                break;
-            }
+            let mut waving = live;
             let sources = usize::from(self.lowest_source[low])..high;
             if may_wipe {
                 for (&colour, &reached) in self.colour_of[low..high].iter().zip(&reached[low..high])
@@ -144,10 +108,6 @@ impl Links {
                     *wiped = whole;
                 }
                 waving &= !finished;
-                if most_waves.is_some_and(|most| (finished | tally.has_waves(most)) & live == live)
-                {
-                    break;
-                }
                 played[..colours].iter_mut().for_each(|played| *played |= waving);
                 let pairs = taken[sources.clone()].iter_mut().zip(&reached[sources.clone()]);
                 for ((taken, &reached), &colour) in pairs.zip(&self.colour_of[sources]) {
@@ -186,12 +146,6 @@ struct Tally([Lanes; 64]);
 impl Tally {
     /// The lowest bit of the count of waves.
     const WAVES: usize = 32;
-
-    /// The lanes with `count` waves, where none has more.
-    #[inline(always)]
-    fn has_waves(&self, count: usize) -> Lanes {
-        ones(count as u64).fold(Lanes::ALL, |lanes, bit| lanes & self.0[Self::WAVES + bit])
-    }
 
     /// Adds 1 to the number in `bits`, in `lanes`.
     #[inline(always)]

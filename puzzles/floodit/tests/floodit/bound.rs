@@ -1,13 +1,11 @@
-//! The bit-sliced bound and ranking equal the plain ones, and the endgame agrees with brute force.
-
-use std::collections::HashMap;
+//! The bit-sliced bound and ranking equal the plain ones.
 
 use statewalk_core::{
-    Cost, Heuristic, Puzzle, Rng,
+    Heuristic, Puzzle, Rng,
     rand::{RngExt, SeedableRng, seq::IteratorRandom},
     simd::force_portable,
 };
-use statewalk_floodit::{Estimate, Flood, FloodIt};
+use statewalk_floodit::{Estimate, FloodIt};
 
 use crate::model::Grid;
 
@@ -57,42 +55,4 @@ fn batches_equal_single_estimates() {
     }
     compare::<256>(128, 6, rng);
     compare::<256>(60, 64, rng);
-}
-
-/// The fewest moves from `flood`, by trying every move.
-fn distance(puzzle: &FloodIt<2>, flood: &Flood<2>, known: &mut HashMap<Flood<2>, Cost>) -> Cost {
-    if let Some(&moves) = known.get(flood) {
-        return moves;
-    }
-    let after = |colour| {
-        let mut next = flood.clone();
-        puzzle.apply(&mut next, colour);
-        1 + distance(puzzle, &next, known)
-    };
-    let moves = puzzle.actions(flood).map(after).min().unwrap_or(0);
-    known.insert(flood.clone(), moves);
-    moves
-}
-
-#[test]
-fn the_endgame_refutes_only_what_is_lost_and_more_than_the_bound() {
-    let (rng, bound, mut gained) = (&mut Rng::seed_from_u64(5), Estimate::bound(), 0);
-    for (side, colours) in [(14, 3), (10, 4), (9, 5), (8, 6), (6, 9), (4, 17)].repeat(2) {
-        let (puzzle, mut known) = (Grid::random(side, side, colours, rng).puzzle(), HashMap::new());
-        distance(&puzzle, &puzzle.start(), &mut known);
-        // As in a layer, a batch has equally many moves to spare.
-        for spare in 0..9 {
-            let budget = |flood: &Flood<2>| flood.colours_left() as Cost + spare;
-            let fits = |flood: &&Flood<2>| bound.estimate(&puzzle, flood) <= budget(flood);
-            let floods: Vec<_> = known.keys().filter(fits).collect();
-            let budgets: Vec<_> = floods.iter().map(|flood| budget(flood)).collect();
-            let mut is_refuted = vec![false; floods.len()];
-            bound.refute(&puzzle, &floods, &budgets, &mut is_refuted);
-            for (flood, _) in floods.iter().zip(is_refuted).filter(|it| it.1) {
-                assert!(known[flood] > budget(flood), "{flood:?} with {spare} to spare");
-                gained += 1;
-            }
-        }
-    }
-    assert!(gained > 100, "{gained}");
 }

@@ -3,4 +3,5 @@
 mod bound;
 mod formats;
 mod model;
+mod nogoods;
 mod pruning;
