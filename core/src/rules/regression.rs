@@ -15,7 +15,7 @@
 ///   gains one of them exactly if the state holds a fact that is one of the nogood's *sources* and that
 ///   the move uses.
 ///
-/// The engine learns where there are at most 64 moves and 2,048 facts.
+/// The engine learns where there are at most 64 moves and 8,192 facts.
 ///
 /// ```
 /// use statewalk_core::{Puzzle, Regression, Solver, Zero, engines::BranchAndBound};

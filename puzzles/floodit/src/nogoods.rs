@@ -69,29 +69,43 @@ impl<const W: usize> FloodIt<W> {
         loop {
             let mut next = Flood { flooded: flood.reached, ..flood };
             self.spread(&flood.frontier_set(), &mut next.reached);
-            let Some(next) = self.after_wipes(next) else { break };
+            let Some(next) = self.after_wipes(next, 0) else { break };
             flood = next;
         }
+        // The colours whose wipe would end the game. More regions cannot change that.
+        let mut deciding = 0;
         let all = BitSet::from_iter(0..self.regions().len());
         for region in all.without(&flood.reached).iter() {
-            let mut next = flood.clone();
+            let (mut next, colour) = (flood.clone(), self.regions()[region].colour);
             next.reached.insert(region);
-            if self.of_colour(self.regions()[region].colour.into()).is_subset(&next.reached) {
-                next = self.after_wipes(next).unwrap_or(flood);
+            if !self.of_colour(colour.into()).is_subset(&next.reached) {
+                flood = next;
+            } else if let Some(next) = self.after_wipes(next, deciding) {
+                flood = next;
+            } else {
+                deciding |= 1 << colour;
             }
-            flood = next;
         }
         all.without(&flood.reached)
     }
 
-    /// The flood after all forced moves, unless they end the game.
+    /// The flood after all forced moves, unless they end the game or wipe one of the `deciding` colours.
     #[inline(never)]
-    fn after_wipes(&self, mut flood: Flood<W>) -> Option<Flood<W>> {
-        while let wiped @ 1.. =
-            self.colours_where(flood.colours_left, |regions| regions.is_subset(&flood.reached))
-        {
-            ones(wiped).for_each(|colour| self.apply(&mut flood, colour as u8));
+    fn after_wipes(&self, mut flood: Flood<W>, deciding: u64) -> Option<Flood<W>> {
+        loop {
+            let wiped =
+                self.colours_where(flood.colours_left, |regions| regions.is_subset(&flood.reached));
+            if wiped == flood.colours_left || wiped & deciding != 0 {
+                return None;
+            }
+            if wiped == 0 {
+                return Some(flood);
+            }
+            let mut taken = BitSet::EMPTY;
+            ones(wiped).for_each(|colour| taken.union_with(self.of_colour(colour)));
+            self.spread(&taken.without(&flood.flooded), &mut flood.reached);
+            flood.flooded.union_with(&taken);
+            flood.colours_left &= !wiped;
         }
-        (flood.colours_left != 0).then_some(flood)
     }
 }

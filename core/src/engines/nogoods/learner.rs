@@ -231,7 +231,7 @@ impl<'a, const W: usize> Learner<'a, W> {
 /// What it costs to add these facts to a nogood: the lowest one decides, and then their number.
 #[inline(always)]
 fn price<const W: usize>(facts: &BitSet<W>) -> usize {
-    let filled = (0..W).fold(0u64, |bits, word| bits | u64::from(facts.0[word] != 0) << word);
+    let filled = (0..W).fold(0, |bits, word| bits | u128::from(facts.0[word] != 0) << word);
     if filled == 0 {
         return 0;
     }

@@ -22,7 +22,7 @@ use crate::{Cost, Heuristic, Monitor, Puzzle, Regression, Search, Stop, rules::g
 
 /// A set of moves is one word.
 const MAX_MOVES: usize = 64;
-const MAX_FACTS: usize = 2048;
+const MAX_FACTS: usize = 8192;
 /// The search recurses once for each chosen move.
 const MAX_DEPTH: Cost = 256;
 
@@ -63,7 +63,8 @@ fn sized<'a>(
         ..=256 => Box::new(Learner::<4>::new(monitor, states, &used, facts, forced)),
         257..=512 => Box::new(Learner::<8>::new(monitor, states, &used, facts, forced)),
         513..=1024 => Box::new(Learner::<16>::new(monitor, states, &used, facts, forced)),
-        1025..=MAX_FACTS => Box::new(Learner::<32>::new(monitor, states, &used, facts, forced)),
+        1025..=2048 => Box::new(Learner::<32>::new(monitor, states, &used, facts, forced)),
+        2049..=MAX_FACTS => Box::new(Learner::<128>::new(monitor, states, &used, facts, forced)),
         _ => return None,
     })
 }

@@ -55,7 +55,7 @@ impl Spread {
         }
         let targets = rng.random_range(0..1 << facts) | 1 << (facts - 1);
         let closing = if rng.random() { rng.random_range(0..1 << moves) } else { 0 };
-        let stride = [1, 1, 30, 60, 130][rng.random_range(0..5)];
+        let stride = [1, 1, 30, 60, 130, 500][rng.random_range(0..6)];
         Self { used, leads_to, targets, closing, stride, states: vec![(1, 0)], flaw: None }
     }
 

@@ -5,7 +5,7 @@ use statewalk_core::{
     rand::{RngExt, SeedableRng, seq::IteratorRandom},
     simd::force_portable,
 };
-use statewalk_floodit::{Estimate, FloodIt};
+use statewalk_floodit::Estimate;
 
 use crate::model::Grid;
 

@@ -1,15 +1,24 @@
 //! Proofs by nogoods agree with brute force, and on larger boards with the search by layers.
 
 use statewalk_core::{
-    Cost, Outcome, Rng, Solver, Status, Stop, Zero,
+    Cost, Heuristic, Outcome, Rng, Solver, Status, Stop,
     engines::BranchAndBound,
     rand::{RngExt, SeedableRng},
 };
-use statewalk_floodit::{Estimate, FloodIt};
+use statewalk_floodit::{Estimate, Flood, FloodIt};
 
 use crate::model::Grid;
 
-/// With no bound and a blind beam, the nogoods do all the work.
+/// Prefers the smallest flood.
+struct Misleading;
+
+impl Heuristic<FloodIt<2>> for Misleading {
+    fn estimate(&self, _: &FloodIt<2>, flood: &Flood<2>) -> Cost {
+        flood.flooded().count() as Cost
+    }
+}
+
+/// With no bound and a misled beam, the nogoods do all the work.
 #[test]
 fn nogoods_alone_find_and_prove_the_optimum_of_brute_force() {
     let (rng, mut improved) = (&mut Rng::seed_from_u64(5), 0);
@@ -18,7 +27,7 @@ fn nogoods_alone_find_and_prove_the_optimum_of_brute_force() {
         let grid = Grid::random(height, width, rng.random_range(2..=6), rng);
         let (puzzle, least) = (grid.puzzle::<2>(), grid.first_shortest().len() as Cost);
         let engine = BranchAndBound::default().with_width(1);
-        let outcome = Solver::new().solve(&puzzle, &engine, &Zero).unwrap();
+        let outcome = Solver::new().solve(&puzzle, &engine, &Misleading).unwrap();
         assert_eq!((outcome.status, outcome.cost), (Status::Optimal, Some(least)), "{grid:?}");
         improved += usize::from(outcome.improvements.len() > 1);
     }
