@@ -6,13 +6,17 @@ use std::{fs, process::Command};
 
 use support::{Run, fastest_of, is_wanted, path_from, statewalk};
 
+const MANY_COLOURS: &str = "generate floodit --count 6 --seed 21 --set puzzle.width=16 \
+                            --set puzzle.height=16 --set puzzle.colours=12";
+
 /// A name, the arguments, and which lines of which data file are the input.
-const CASES: [(&str, &str, &str, usize, usize); 20] = [
+const CASES: [(&str, &str, &str, usize, usize); 21] = [
     ("pc19", "solve floodit-optimal", "floodit/pc19.txt", 0, 1000),
     ("b14c8", "solve floodit-optimal", "floodit/b14c8.txt", 0, 100),
     ("b18c6", "solve floodit-optimal", "floodit/b18c6.txt", 0, 100),
     ("b12c12", "solve floodit-optimal", "floodit/b12c12.txt", 0, 100),
     ("b24c6", "solve floodit-optimal", "floodit/b24c6.txt", 0, 30),
+    ("floodit-colours", "solve floodit-optimal", MANY_COLOURS, 0, usize::MAX),
     ("floodit-beam", "solve floodit-beam", "floodit/pc19.txt", 0, 1000),
     ("floodit-threads", "solve floodit-optimal --threads 2", "floodit/b14c8.txt", 0, 1000),
     ("ida-star", "solve tiles-manhattan", "tiles/korf-easy45.txt", 0, 45),

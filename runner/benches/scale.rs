@@ -57,15 +57,15 @@ impl Bench {
     }
 
     fn floodit(&self) {
-        for (side, colours) in [(26, 6), (16, 12)] {
-            let boards = self.boards(side, colours, 21);
+        for (side, colours, seed) in [(26, 6, 21), (16, 12, 21), (20, 10, 3)] {
+            let boards = self.boards(side, colours, seed);
             let [run] = fastest_of(3, [self.on_one_thread("solve floodit-optimal", &boards)]);
             println!("{side}×{side}, {colours} colours: {:.2} s", run.seconds);
         }
     }
 
     fn proofs(&self) {
-        for (side, colours) in [(28, 6), (30, 6), (32, 6), (16, 16), (20, 10), (20, 15)] {
+        for (side, colours) in [(32, 6), (36, 6), (16, 16), (20, 10), (20, 15)] {
             let boards = self.boards(side, colours, 3);
             let run = Run::of(&mut self.on_one_thread("solve floodit --time-limit 5s", &boards));
             let proved = run.records().iter().filter(|it| it["status"] == "optimal").count();
