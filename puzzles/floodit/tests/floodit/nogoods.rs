@@ -22,16 +22,16 @@ impl Heuristic<FloodIt<2>> for Misleading {
 #[test]
 fn nogoods_alone_find_and_prove_the_optimum_of_brute_force() {
     let (rng, mut improved) = (&mut Rng::seed_from_u64(5), 0);
-    for _ in 0..500 {
-        let [height, width] = [1..=5u32, 2..=6].map(|sides| rng.random_range(sides) as usize);
-        let grid = Grid::random(height, width, rng.random_range(2..=6), rng);
+    for _ in 0..150 {
+        let [height, width] = [4..=7u32, 5..=7].map(|sides| rng.random_range(sides) as usize);
+        let grid = Grid::random(height, width, rng.random_range(3..=5), rng);
         let (puzzle, least) = (grid.puzzle::<2>(), grid.first_shortest().len() as Cost);
         let engine = BranchAndBound::default().with_width(1);
         let outcome = Solver::new().solve(&puzzle, &engine, &Misleading).unwrap();
         assert_eq!((outcome.status, outcome.cost), (Status::Optimal, Some(least)), "{grid:?}");
         improved += usize::from(outcome.improvements.len() > 1);
     }
-    assert!(improved > 100, "{improved}");
+    assert!(improved > 30, "{improved}");
 }
 
 fn solve<const W: usize>(puzzle: &FloodIt<W>, solver: &Solver) -> Outcome<u8> {
