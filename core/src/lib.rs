@@ -94,8 +94,9 @@ pub use rand;
 pub use rules::{
     Action, Advisor, Attempt, Backward, Cost, Course, Dominance, Evaluation, Features,
     FirstSolution, GaveUp, Group, Guarantee, Heuristic, INFINITE, Jumps, Macros, MoveFilter,
-    MoveList, Objective, Outlook, Packing, Piece, Pieces, Properties, Pruning, Puzzle, Rating, Regression,
-    Resources, Scratch, Simplification, Solvability, State, Symmetry, Zero, estimate_of_value,
+    MoveList, Objective, Outlook, Packing, Piece, Pieces, Properties, Pruning, Puzzle, Rating,
+    Regression, Resources, Scratch, Simplification, Solvability, State, Symmetry, Zero,
+    estimate_of_value,
 };
 pub use short_form::solve;
 pub use smallvec;

@@ -2,7 +2,8 @@
 
 use super::{
     Advisor, Attempt, Backward, Cost, Dominance, Features, FirstSolution, GaveUp, Group, Jumps,
-    Macros, MoveList, Objective, Outlook, Piece, Pieces, Regression, Resources, Simplification, Symmetry,
+    Macros, MoveList, Objective, Outlook, Piece, Pieces, Regression, Resources, Simplification,
+    Symmetry,
 };
 
 pub(crate) enum Absent {}

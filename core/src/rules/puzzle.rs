@@ -2,8 +2,8 @@
 
 use super::{
     Action, Advisor, Backward, Cost, Dominance, Features, FirstSolution, Group, Jumps, Macros,
-    Objective, Packing, Pieces, Regression, Resources, Simplification, State, Symmetry, absent::Absent, charge,
-    packing::Unpacked,
+    Objective, Packing, Pieces, Regression, Resources, Simplification, State, Symmetry,
+    absent::Absent, charge, packing::Unpacked,
 };
 
 /// What a puzzle knows about its start before any search.

@@ -8,8 +8,8 @@ use std::{
 
 use statewalk_core::{
     Advisor, Backward, Cost, Dominance, Evaluation, Features, FirstSolution, Group, Guarantee,
-    Heuristic, Jumps, Macros, Objective, Packing, Pieces, Properties, Puzzle, Regression, Resources,
-    Simplification, Solvability, Symmetry,
+    Heuristic, Jumps, Macros, Objective, Packing, Pieces, Properties, Puzzle, Regression,
+    Resources, Simplification, Solvability, Symmetry,
 };
 
 use super::{
