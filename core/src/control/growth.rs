@@ -127,7 +127,9 @@ impl Sizes {
             return true;
         }
         let missing = if self.is_pooled {
-            let price = if is_cached() { size.price / Self::CACHE_DISCOUNT } else { size.price };
+            // Looking into the cache can take longer than a cheap table does.
+            let is_cached = size.price > Self::CHEAP && is_cached();
+            let price = if is_cached { size.price / Self::CACHE_DISCOUNT } else { size.price };
             let paid = if let Some(Account::Paid(paid)) = account { paid } else { 0 };
             let from_pool = price.saturating_sub(paid.max(self.spent));
             from_pool.max((price / Self::OWN_PART).saturating_sub(self.spent))

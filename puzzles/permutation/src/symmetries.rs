@@ -4,8 +4,6 @@
 //! and equal colours of the solved position to equal colours. The search tries an image for each
 //! generator, and then looks for the permutation that has these images.
 
-use std::collections::HashMap;
-
 use statewalk_core::group::Permutation;
 
 use crate::{
@@ -42,16 +40,19 @@ pub(crate) fn find(
         most,
         generators: Vec::new(),
         group: vec![(Permutation::identity(actions.effects.len()), definition.identity())],
-        shapes: HashMap::new(),
+        shapes: vec![Vec::new(); actions.effects.len()],
         work: 0,
     };
     for rotation in definition.moves.iter().filter(|it| it.role == Role::Rotation) {
         let image = |effect: &Permutation| actions.find(&effect.within(&rotation.effect));
-        if let Some(images) = actions.generator_effects().map(image).collect::<Option<Vec<_>>>() {
+        if let Some(images) = actions.generator_effects().map(image).collect::<Option<Vec<_>>>()
+            && !search.is_over()
+            && !search.is_known(&images)
+        {
             search.try_images(&images);
         }
     }
-    search.extend(&mut Vec::new());
+    search.find_keeping(0);
     let group: Vec<_> = search.group.into_iter().map(|(_, stickers)| stickers).collect();
     let keeps_group =
         |(_, generator): &Element| group.iter().all(|it| group.contains(&it.then(generator)));
@@ -73,7 +74,7 @@ struct Search<'a> {
     generators: Vec<Element>,
     group: Vec<Element>,
     /// A digest of the cycle lengths of the product of two actions, which a symmetry keeps.
-    shapes: HashMap<(u16, u16), usize>,
+    shapes: Vec<Vec<Option<usize>>>,
     work: usize,
 }
 
@@ -93,54 +94,69 @@ impl Search<'_> {
     fn shape(&mut self, first: u16, second: u16) -> usize {
         self.work += Self::WORK_TO_LOOK_UP;
         let effects = &self.actions.effects;
-        *self.shapes.entry((first, second)).or_insert_with(|| {
+        let row = &mut self.shapes[usize::from(first)];
+        row.resize(effects.len(), None);
+        *row[usize::from(second)].get_or_insert_with(|| {
             self.work += 2 * self.colours.len();
             let cycles = effects[usize::from(first)].then(&effects[usize::from(second)]).cycles();
             cycles.iter().map(|cycle| cycle.len().pow(3) + 1009).sum()
         })
     }
 
-    /// Tries every image for the generators that have none yet.
-    fn extend(&mut self, images: &mut Vec<u16>) {
-        let actions = self.actions;
-        let Some(&generator) = actions.generators.get(images.len()) else {
-            return self.try_images(images);
-        };
-        for image in 0..actions.effects.len() as u16 {
-            if self.is_over() {
-                return;
-            }
-            images.push(image);
-            let inverse = |action: u16| actions.inverses[usize::from(action)];
-            let fits =
-                images.iter().zip(&actions.generators).rev().all(|(&its_image, &earlier)| {
-                    self.shape(earlier, generator) == self.shape(its_image, image)
-                        && self.shape(inverse(earlier), generator)
-                            == self.shape(inverse(its_image), image)
-                });
-            if fits {
+    /// Finds the symmetries that keep the first so many generators, those that keep more first. Then one
+    /// for each image of the next generator is enough, since the others are products (Sims, 1970).
+    fn find_keeping(&mut self, kept: usize) {
+        let generators = &self.actions.generators;
+        let Some(&generator) = generators.get(kept) else { return };
+        self.find_keeping(kept + 1);
+        for image in 0..self.actions.effects.len() as u16 {
+            let images = &mut [&generators[..kept], &[image]].concat();
+            if !self.is_over() && image != generator && !self.is_known(images) {
                 self.extend(images);
             }
-            images.pop();
         }
     }
 
-    fn try_images(&mut self, images: &[u16]) {
-        let pairs = || self.actions.generators.iter().zip(images);
-        let has_them = |(on, _): &Element| pairs().all(|(&it, &image)| on[it.into()] == image);
+    /// Whether a known symmetry gives the first generators these `images`.
+    fn is_known(&mut self, images: &[u16]) -> bool {
         self.work += self.group.len();
-        if self.is_over() || self.group.iter().any(has_them) {
-            return;
+        let pairs = || self.actions.generators.iter().zip(images).rev();
+        self.group.iter().any(|(on, _)| pairs().all(|(&it, &image)| on[it.into()] == image))
+    }
+
+    /// Tries every image for the generators that have none yet, until it has a symmetry. Tells if it has.
+    fn extend(&mut self, images: &mut Vec<u16>) -> bool {
+        let actions = self.actions;
+        let (generator, image) = (actions.generators[images.len() - 1], images[images.len() - 1]);
+        let inverse = |action: u16| actions.inverses[usize::from(action)];
+        let fits = images.iter().zip(&actions.generators).rev().all(|(&its_image, &earlier)| {
+            self.shape(earlier, generator) == self.shape(its_image, image)
+                && self.shape(inverse(earlier), generator) == self.shape(inverse(its_image), image)
+        });
+        if !fits || images.len() == actions.generators.len() {
+            return fits && self.try_images(images).is_some();
         }
-        let Some(stickers) = self.lift(images, 0).or_else(|| self.lift(images, 1)) else { return };
+        (0..actions.effects.len() as u16).any(|next| {
+            images.push(next);
+            let is_found = !self.is_over() && self.extend(images);
+            images.pop();
+            is_found
+        })
+    }
+
+    /// Adds the symmetry with these `images`, if there is one and the group has room for it.
+    fn try_images(&mut self, images: &[u16]) -> Option<()> {
+        let stickers = self.lift(images, 0).or_else(|| self.lift(images, 1))?;
         self.work += self.actions.effects.len() * self.colours.len();
         let image = |effect: &Permutation| self.actions.find(&effect.within(&stickers));
-        let Some(on_actions) = self.actions.effects.iter().map(image).collect() else { return };
+        let on_actions = self.actions.effects.iter().map(image).collect::<Option<_>>()?;
         self.generators.push((Permutation(on_actions), stickers));
-        match self.closure() {
-            Some(group) => self.group = group,
-            None => drop(self.generators.pop()),
-        }
+        let Some(group) = self.closure() else {
+            self.generators.pop();
+            return None;
+        };
+        self.group = group;
+        Some(())
     }
 
     fn closure(&mut self) -> Option<Vec<Element>> {

@@ -46,7 +46,9 @@ pub(super) fn climb(
         let (effort, node_time) = (stacks[best].effort_now(), stacks[best].node_time());
         let steps = stacks.iter().filter_map(|it| it.step_below(effort / LEAST_GAIN));
         let step = steps.min_by(|a, b| (a.time * a.effort).total_cmp(&(b.time * b.effort)));
-        let price = step.as_ref().map_or(f64::INFINITY, |it| it.time / node_time / DISCOUNT);
+        // Where no step fits the memory, another subgroup is worth as much as the next filter would be.
+        let next_work = stacks[best].last_work() * rules.branching;
+        let price = step.as_ref().map_or(next_work, |it| it.time / node_time / DISCOUNT);
         if !is_explored && price > PRICE_OF_TRIALS && rules.items.symmetries.len() > 1 {
             if !tables.setup.is_due(&tables.name("trials"), PRICE_OF_TRIALS as u64) {
                 break;
@@ -148,6 +150,10 @@ impl<'a> Stack<'a> {
         (2 + views + vectors * views.div_ceil(2)) as f64
     }
 
+    fn last_work(&self) -> f64 {
+        self.filters.last().map_or(0.0, |it| it.0.work)
+    }
+
     fn effort_now(&self) -> f64 {
         self.filters.len().checked_sub(1).map_or(f64::INFINITY, |radius| self.effort(radius))
     }
@@ -235,10 +241,9 @@ impl<'a> Stack<'a> {
             table.clone().map_or_else(|| self.fetch(plan, tables), Ok).map(Filter)
         };
         let filters = self.filters.iter().map(filter).collect::<Result<_, _>>()?;
-        let Plan { radius, work, .. } = self.filters.last().expect("it has the goals").0;
         // Searches go on with this table until they have done about the work of the next.
-        let sequences = self.rules.sequences(work * self.rules.branching / DISCOUNT);
-        let (rules, has_inverses) = (self.rules.clone(), self.has_inverses(radius));
+        let sequences = self.rules.sequences(self.last_work() * self.rules.branching / DISCOUNT);
+        let (rules, has_inverses) = (self.rules.clone(), self.has_inverses(self.filters.len() - 1));
         Ok(CosetTable { rules, subgroup: self.number, has_inverses, filters, sequences })
     }
 }
