@@ -11,6 +11,7 @@ mod incremental;
 mod maximal;
 mod monotonic;
 mod select;
+mod shortlist;
 mod stall;
 mod sweep;
 mod waiting;

@@ -218,6 +218,9 @@ impl<'a, P: Puzzle> Candidates<'a, P> {
     }
 }
 
+/// The bit that [`demote_seconds`] sets in a rank.
+pub(super) const SECOND: Cost = 1 << 63;
+
 /// Puts each entry that is not the best of its niche behind all that are.
 pub(super) fn demote_seconds(
     monitor: &crate::Monitor,
@@ -238,7 +241,7 @@ pub(super) fn demote_seconds(
         let leader = &mut leaders[niche as usize];
         let second =
             if ranked[place] < ranked[*leader] { std::mem::replace(leader, place) } else { place };
-        ranked[second].0 |= 1 << 63;
+        ranked[second].0 |= SECOND;
     }
     Ok(())
 }

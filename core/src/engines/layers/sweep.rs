@@ -184,8 +184,8 @@ impl<'a, P: Puzzle, K: Packing<P::State>> Sweep<'a, P, K> {
         if let Some(waiting) = &mut self.waiting
             && !waiting.lets_pass(&parts)
         {
-            self.is_complete &= !waiting.add(&parts)?;
-            parts = Vec::from_iter(waiting.take_first());
+            self.is_complete &= !waiting.add(&parts, self.is_complete)?;
+            parts = Vec::from_iter(waiting.take_first()?);
             least_bound = least_bound.min(waiting.least_bound());
         }
         let count = parts.iter().map(|part| part.nodes.len()).sum();
