@@ -1,4 +1,4 @@
-//! Without an argument, trains the ranking for about ten minutes and prints src/ranking/weights.txt.
+//! Without an argument, trains the ranking for about five minutes and prints src/ranking/weights.txt.
 //!
 //! Given such a file, it compares those weights with the shipped ones, on boards that neither was
 //! trained on. Beams of a fixed width play them, so the result is the same on every machine.
@@ -7,9 +7,13 @@ use std::{env, fs, io};
 
 use statewalk_samegame::training::{SHIPPED_WEIGHTS, scores, train};
 
+/// The width of the beam in each stage, and the number of games.
+const STAGES: &[(usize, usize)] =
+    &[(1, 500), (1, 1000), (2, 2000), (4, 3000), (8, 4000), (16, 3000)];
+
 fn main() -> io::Result<()> {
     match env::args_os().nth(1) {
-        None => print!("{}", train(&[(2, 10_000), (8, 20_000)])),
+        None => print!("{}", train(STAGES)),
         Some(path) => compare(&fs::read_to_string(path)?),
     }
     Ok(())

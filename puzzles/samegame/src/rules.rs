@@ -5,7 +5,11 @@ use std::{
     hash::{Hash, Hasher},
 };
 
-use statewalk_core::{Objective, Puzzle, State};
+use smallvec::SmallVec;
+use statewalk_core::{
+    Objective, Puzzle, State,
+    simd::{ones, vectorized},
+};
 
 use crate::{
     Board, MAX_COLOURS,
@@ -66,9 +70,8 @@ impl<const W: usize, const PLANES: usize> Position<W, PLANES> {
 
     #[inline(always)]
     pub(crate) fn cells_of(&self, colour: usize) -> Cells<W> {
-        let fitting =
-            |bit: usize| if colour >> bit & 1 == 1 { self.planes[bit] } else { !self.planes[bit] };
-        (0..PLANES).fold(!Cells::NONE, |cells, bit| cells & fitting(bit))
+        let flip = |bit: usize| Cells([((colour >> bit & 1) as u64).wrapping_sub(1); W]);
+        (0..PLANES).fold(!Cells::NONE, |cells, bit| cells & (self.planes[bit] ^ flip(bit)))
     }
 
     /// The cells that keep their colour when the board is shifted.
@@ -83,7 +86,29 @@ impl<const W: usize, const PLANES: usize> Position<W, PLANES> {
 
     #[inline(always)]
     pub(crate) fn links(&self) -> Links<W> {
-        Links { up: self.alike(Cells::down), right: self.alike(Cells::left) }
+        Cells::<W>::outlined_if_large(
+            #[inline(always)]
+            || Links { up: self.alike(Cells::down), right: self.alike(Cells::left) },
+        )
+    }
+
+    /// The pairs, and then the larger groups.
+    #[inline(always)]
+    fn groups(&self) -> Groups {
+        let (links, mut groups) = (self.links(), Groups::new());
+        let pairs = links.pairs();
+        for (word, bits) in pairs.0.into_iter().enumerate() {
+            for bit in ones(bits) {
+                groups.push(Group { cell: (64 * word + bit) as u16, size: 2 });
+            }
+        }
+        let mut unseen = (links.up | links.right) & !pairs;
+        while let Some(cell) = unseen.first() {
+            let group = links.group(cell);
+            unseen = unseen & !group;
+            groups.push(Group { cell: cell as u16, size: group.len() as u16 });
+        }
+        groups
     }
 
     #[inline(always)]
@@ -94,21 +119,41 @@ impl<const W: usize, const PLANES: usize> Position<W, PLANES> {
 
     /// Cells fall, and empty columns close to the left.
     #[inline(always)]
-    pub(crate) fn remove(&mut self, mut cells: Cells<W>) {
-        while !cells.is_empty() {
+    fn remove(&mut self, mut cells: Cells<W>) {
+        loop {
             let stay = cells.below();
             self.planes.iter_mut().for_each(|plane| *plane = plane.fallen(stay));
             cells = cells.fallen(stay);
-        }
-        loop {
-            let bottom = self.filled() & Cells::BOTTOM;
-            let gaps = bottom.left() & !bottom;
-            if gaps.is_empty() {
+            if cells.is_empty() {
                 break;
             }
-            let stay = Cells::before(gaps.first().unwrap_or(0));
+        }
+        self.close_gaps();
+    }
+
+    /// Empty columns close to the left.
+    #[inline(always)]
+    pub(crate) fn close_gaps(&mut self) {
+        if !self.gaps().is_empty() {
+            self.planes = self.closed();
+        }
+    }
+
+    /// The bottom cell of each empty column that has a filled one to its right.
+    #[inline(always)]
+    fn gaps(&self) -> Cells<W> {
+        let bottom = self.filled() & Cells::BOTTOM;
+        bottom.left() & !bottom
+    }
+
+    // Inlined, its work on single words makes the callers take their vectors apart.
+    #[inline(never)]
+    fn closed(mut self) -> [Cells<W>; PLANES] {
+        while let Some(gap) = self.gaps().first() {
+            let stay = Cells::before(gap);
             self.planes.iter_mut().for_each(|plane| *plane = *plane & stay | plane.left() & !stay);
         }
+        self.planes
     }
 }
 
@@ -119,6 +164,9 @@ pub struct Group {
     pub(crate) cell: u16,
     pub(crate) size: u16,
 }
+
+/// A board of the usual size seldom has more.
+type Groups = SmallVec<[Group; 64]>;
 
 /// One board to play. See [`Small`](crate::Small) and [`Large`](crate::Large).
 #[derive(Clone, Debug)]
@@ -148,7 +196,7 @@ impl<const W: usize, const PLANES: usize> SameGame<W, PLANES> {
             is_over: false,
         };
         let mut game = Self { board: board.clone(), start, has_penalty };
-        let bonus = if game.counts(&start).any(|count| count == 1) { 0 } else { BONUS };
+        let bonus = if game.has_single(&start) { 0 } else { BONUS };
         game.start.best_to_come = bonus + game.counts(&start).map(score).sum::<u32>();
         game.start.is_over = !start.has_group();
         Some(game)
@@ -157,6 +205,26 @@ impl<const W: usize, const PLANES: usize> SameGame<W, PLANES> {
     /// The bit of a place in reading order.
     pub(crate) fn cell_at(board: &Board, place: usize) -> usize {
         Cells::<W>::cell(place % board.width, board.height() - 1 - place / board.width)
+    }
+
+    #[inline(always)]
+    fn play(&self, position: &mut Position<W, PLANES>, Group { cell, size }: Group) {
+        let before = position.cells_of(position.colour_at(cell.into())).len();
+        let after = before - u32::from(size);
+        let loses_bonus = after == 1 && !self.has_single(position);
+        position.best_to_come -= score(before) - score(after) + BONUS * u32::from(loses_bonus);
+        position.removed += size;
+
+        let (cell, links) = (usize::from(cell), position.links());
+        let cells = if size == 2 { links.grown(Cells::only(cell)) } else { links.group(cell) };
+        position.remove(cells);
+        position.is_over = !position.has_group();
+    }
+
+    /// Whether a colour has one cell left.
+    #[inline(never)]
+    fn has_single(&self, position: &Position<W, PLANES>) -> bool {
+        self.counts(position).any(|count| count == 1)
     }
 
     /// The cells of each colour, from the first.
@@ -182,30 +250,22 @@ impl<const W: usize, const PLANES: usize> Puzzle for SameGame<W, PLANES> {
         position.is_over
     }
 
-    #[inline(always)]
+    // A move is much work, so a call costs little, and each engine need not compile it again.
+    #[inline(never)]
     fn actions(&self, position: &Self::State) -> impl Iterator<Item = Group> {
-        let links = position.links();
-        let mut unseen = links.up | links.right;
-        std::iter::from_fn(
+        let groups = vectorized(
             #[inline(always)]
-            move || {
-                let cell = unseen.first()?;
-                let group = links.group(cell);
-                unseen = unseen & !group;
-                Some(Group { cell: cell as u16, size: group.len() as u16 })
-            },
-        )
+            || position.groups(),
+        );
+        groups.into_iter()
     }
 
-    #[inline(always)]
-    fn apply(&self, position: &mut Self::State, Group { cell, size }: Group) {
-        let before = position.cells_of(position.colour_at(cell.into())).len();
-        let after = before - u32::from(size);
-        let loses_bonus = after == 1 && self.counts(position).all(|count| count != 1);
-        position.best_to_come -= score(before) - score(after) + BONUS * u32::from(loses_bonus);
-        position.remove(position.links().group(cell.into()));
-        position.removed += size;
-        position.is_over = !position.has_group();
+    #[inline(never)]
+    fn apply(&self, position: &mut Self::State, group: Group) {
+        vectorized(
+            #[inline(always)]
+            || self.play(position, group),
+        );
     }
 
     fn is_acyclic(&self) -> bool {

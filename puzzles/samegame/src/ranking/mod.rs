@@ -3,6 +3,7 @@
 mod features;
 mod network;
 pub mod training;
+mod whitening;
 
 use std::sync::{Arc, LazyLock};
 
@@ -21,14 +22,15 @@ use crate::{Position, SameGame, cells::Cells};
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct RankingSpec {
-    /// Positions that agree in so many rows from the bottom share a niche. 0 means no niches.
+    /// Positions share a niche if they agree in so many rows from the bottom, once the groups of all
+    /// colours but the commonest are gone. 0 means no niches.
     #[schemars(range(max = crate::MAX_SIDE))]
     niche_rows: usize,
 }
 
 impl Default for RankingSpec {
     fn default() -> Self {
-        Self { niche_rows: 4 }
+        Self { niche_rows: 2 }
     }
 }
 
@@ -74,34 +76,80 @@ impl<const W: usize, const PLANES: usize> Heuristic<SameGame<W, PLANES>> for Ran
         positions: &[&Position<W, PLANES>],
         estimates: &mut [Cost],
     ) {
-        vectorized(
-            #[inline(always)]
-            || {
-                for (position, estimate) in positions.iter().zip(estimates) {
-                    let missed = game.best_to_come(position) as f32
-                        - self.network.score(&Features::of(game, position));
-                    *estimate = if game.is_goal(position) {
-                        0
-                    } else {
-                        ((missed + Self::MARGIN) * Self::SCALE as f32) as u32
+        // Short loops let the processor work on several positions at once.
+        const CHUNK: usize = 16;
+        let mut features = [Features::default(); CHUNK];
+        for (positions, estimates) in positions.chunks(CHUNK).zip(estimates.chunks_mut(CHUNK)) {
+            Features::of_each(game, positions, &mut features);
+            vectorized(
+                #[inline(always)]
+                || {
+                    for ((position, features), estimate) in
+                        positions.iter().zip(&features).zip(estimates)
+                    {
+                        let missed =
+                            game.best_to_come(position) as f32 - self.network.score(features);
+                        *estimate = if game.is_goal(position) {
+                            0
+                        } else {
+                            ((missed + Self::MARGIN) * Self::SCALE as f32) as u32
+                        }
+                        .into();
                     }
-                    .into();
-                }
-            },
-        );
+                },
+            );
+        }
     }
 
     fn properties(&self) -> Properties {
         Properties::default().with_scale(Self::SCALE).with_batch_size(256)
     }
 
-    /// The lowest rows change last, so what is stuck there decides a game long before it ends.
-    fn niche(&self, _: &SameGame<W, PLANES>, position: &Position<W, PLANES>) -> Option<u64> {
-        let rows = Cells::rows(self.niche_rows);
-        let hash = |hash: u64, word: u64| {
-            (hash.rotate_left(29) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-        };
-        (self.niche_rows > 0)
-            .then(|| position.planes.into_iter().flat_map(|plane| (plane & rows).0).fold(0, hash))
+    /// The lowest rows change last, so what is stuck there decides a game long before it ends. Groups
+    /// that can go at any time make no difference to that.
+    fn niche(&self, game: &SameGame<W, PLANES>, position: &Position<W, PLANES>) -> Option<u64> {
+        let lasting = vectorized(
+            #[inline(always)]
+            || features::lasting(game, position).planes,
+        );
+        let (rows, mut hash) = (Cells::rows(self.niche_rows), 0u64);
+        for plane in lasting {
+            for word in (plane & rows).0 {
+                hash = (hash.rotate_left(29) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+            }
+        }
+        (self.niche_rows > 0).then_some(hash)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use statewalk_core::{Rng, rand::SeedableRng, simd::force_portable};
+
+    use super::*;
+    use crate::{Large, Small, spec::random};
+
+    fn check_estimates<const W: usize, const PLANES: usize>(game: &SameGame<W, PLANES>) {
+        let (mut position, mut positions) = (game.start(), Vec::new());
+        while !game.is_goal(&position) {
+            let group = game.actions(&position).last().unwrap();
+            game.apply(&mut position, group);
+            positions.push(position);
+        }
+        let ranking = Ranking::default();
+        let mut batch = vec![0; positions.len()];
+        ranking.estimate_batch(game, &Vec::from_iter(&positions), &mut batch);
+        force_portable(true);
+        let alone = Vec::from_iter(positions.iter().map(|it| ranking.estimate(game, it)));
+        force_portable(false);
+        assert_eq!(batch, alone);
+        assert_eq!(batch.iter().position(|&it| it == 0), Some(batch.len() - 1));
+    }
+
+    #[test]
+    fn a_batch_on_the_vector_path_gives_the_portable_estimates() {
+        let rng = &mut Rng::seed_from_u64(1);
+        check_estimates(&Small::new(&random(15, 15, 5, rng).unwrap(), true).unwrap());
+        check_estimates(&Large::new(&random(20, 20, 6, rng).unwrap(), true).unwrap());
     }
 }
