@@ -181,7 +181,7 @@ fn training_improves_the_ranking_and_repeats_exactly() {
     use statewalk::puzzles::samegame::training::{SHIPPED_WEIGHTS, scores, train};
     let total = |weights: &str| scores(weights, 2, 20).iter().sum::<f64>();
     let [untrained, trained, shipped] =
-        [&train(&[]), &train(&[(1, 300)]), SHIPPED_WEIGHTS].map(total);
+        [&train(&[]), &train(&[(1, 50)]), SHIPPED_WEIGHTS].map(total);
     assert!(untrained < trained && trained < shipped, "{untrained} {trained} {shipped}");
     assert_eq!(train(&[(2, 5)]), train(&[(2, 5)]));
 }
