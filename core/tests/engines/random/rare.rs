@@ -53,14 +53,19 @@ fn a_table_does_not_drop_the_only_path_that_swaps_leave() {
     (0..20).for_each(|seed| Case::plain(seed, puzzle.clone()).assert_promises());
 }
 
-/// Always plays the last move, whatever is forced.
+/// Plays the first move that is only legal, or else the last move, whatever is forced.
 struct LastMoves;
 
 impl Engine for LastMoves {
     fn search<P: Puzzle, H>(&self, search: &Search<P>, _: &H) -> Result<(), Stop> {
         let (puzzle, mut actions) = (search.puzzle(), Vec::new());
         let mut state = puzzle.start();
-        while let Some(action) = puzzle.actions(&state).last() {
+        let choice = |state: &_| {
+            let mut legal = puzzle.legal_actions(state);
+            let hidden = legal.find(|&it| puzzle.actions(state).all(|open| open != it));
+            hidden.or(puzzle.actions(state).last())
+        };
+        while let Some(action) = choice(&state) {
             puzzle.apply(&mut state, action);
             actions.push(action);
         }
@@ -84,6 +89,24 @@ fn a_beam_restarts_only_from_states_that_the_forced_moves_lead_to() {
     let beam = AnytimeBeam::default().with_max_width(Some(1)).with_restarts(7);
     let phases = [Phase::new("first", LastMoves, &ranking), Phase::new("beam", beam, &ranking)];
     assert_eq!(Solver::new().solve_in_phases(&puzzle, &phases).unwrap().cost, Some(5));
+}
+
+#[test]
+fn a_beam_does_not_restart_after_a_move_that_is_only_legal() {
+    // That move loses progress. The beam is lured to state 5, though 6 leads to the goal.
+    let heads: [&[usize]; 7] = [&[5, 6], &[2], &[3], &[4], &[], &[], &[4]];
+    let arcs = |heads: &[usize]| heads.iter().zip(0..).map(|(&head, it)| (it, head, 1)).collect();
+    let puzzle = Tabular {
+        arcs: heads.map(arcs).into(),
+        hidden: vec![vec![(9, 1, 1)]],
+        goals: vec![4],
+        progress: vec![10, 0, 1, 2, 20, 11, 11],
+        ..Tabular::default()
+    };
+    let ranking = Estimates::new(vec![9, 9, 9, 9, 0, 0, 9], Guarantee::None);
+    let beam = AnytimeBeam::default().with_max_width(Some(1)).with_restarts(7);
+    let phases = [Phase::new("first", LastMoves, &ranking), Phase::new("beam", beam, &ranking)];
+    assert_eq!(Solver::new().solve_in_phases(&puzzle, &phases).unwrap().cost, Some(4));
 }
 
 #[test]
