@@ -1,11 +1,11 @@
 //! A search with nothing to choose.
 
-use std::{num::NonZeroUsize, time::Duration};
+use std::{any::Any, num::NonZeroUsize, time::Duration};
 
 use crate::{
     Cost, Engine, Guarantee, Heuristic, Outcome, PhaseEnd, Properties, Puzzle, Search, SearchError,
     Solver, Stop, Zero,
-    derived::{Abstraction, Max, Perimeter, Simplified},
+    derived::{Abstraction, Cosets, Max, Perimeter, Simplified},
     engines::Auto,
 };
 
@@ -50,7 +50,8 @@ fn search_with_growing_tables<P: Puzzle>(search: &Search<P>) -> Result<(), Stop>
 fn derive<P: Puzzle>(puzzle: &P, nodes: usize, solver: &Solver) -> Option<Max<P>> {
     const BYTES_PER_STATE: usize = 32;
     let memory = nodes * BYTES_PER_STATE;
-    (Abstraction::default().with_memory(nodes).build(puzzle, solver))
+    (Cosets::default().with_memory(memory).build(puzzle, solver))
+        .or_else(|_| Abstraction::default().with_memory(nodes).build(puzzle, solver))
         .or_else(|_| Simplified::default().with_memory(memory).build(puzzle, solver))
         .or_else(|_| Perimeter::default().with_memory(memory).build(puzzle, solver))
         .ok()
@@ -74,6 +75,10 @@ impl<P: Puzzle> Heuristic<P> for Derived<P> {
 
     fn properties(&self) -> Properties {
         self.0.properties().with_incremental(false)
+    }
+
+    fn as_coset_table(&self) -> Option<&dyn Any> {
+        self.0.as_coset_table()
     }
 }
 

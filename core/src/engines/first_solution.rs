@@ -21,9 +21,15 @@ impl Engine for FirstSolution {
     }
 }
 
-/// About what it takes to name a move and to print it. A solution can have millions of moves, and
-/// nothing after the search asks the memory limit.
-const BYTES_TO_PRINT: usize = 96;
+/// A longer solution takes seconds to write down.
+pub(super) const MOST_MOVES: u64 = 1 << 24;
+
+/// About what it takes to keep a solution of so many `moves`, to name them and to print them. It can
+/// have millions, and nothing after the search asks the memory limit.
+pub(super) fn bytes_of_solution<A>(moves: usize) -> usize {
+    const BYTES_TO_PRINT: usize = 96;
+    moves.saturating_mul(2 * size_of::<A>() + BYTES_TO_PRINT)
+}
 
 fn report<P: Puzzle>(
     search: &Search<P>,
@@ -32,9 +38,9 @@ fn report<P: Puzzle>(
     let puzzle = search.puzzle();
     let (actions, ending) = ask_first_solution(puzzle, method, puzzle.start(), search)?;
     if ending != Ending::GaveUp {
-        // The search keeps two copies. Its replay names the fault in moves that are no solution.
+        // The replay names the fault in moves that are no solution.
         let mut lease = search.lease();
-        lease.grow(actions.len().saturating_mul(2 * size_of::<P::Action>() + BYTES_TO_PRINT))?;
+        lease.grow(bytes_of_solution::<P::Action>(actions.len()))?;
         search.report(actions);
     }
     Ok(())

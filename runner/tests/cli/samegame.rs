@@ -152,7 +152,9 @@ fn an_experiment_knows_that_a_higher_score_is_better() {
     );
     folder.run("experiment report out", "").ok();
     let page = std::fs::read_to_string(folder.path().join("out/report.html")).unwrap();
-    assert!(page.contains("total value") && page.contains("1,002") && page.contains("above 0"));
+    assert!(
+        page.contains("total value") && page.contains("1,004</td>") && page.contains("above 0")
+    );
 
     for (optima, clash) in [
         ("1003\n-2", "proved 1004 optimal, but the known"),

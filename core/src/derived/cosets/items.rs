@@ -106,6 +106,11 @@ impl Items {
         self.slots.len()
     }
 
+    /// The entries in the tables of all moves.
+    pub(super) fn entries(&self) -> usize {
+        self.moves.iter().map(|it| it.results.len()).sum()
+    }
+
     /// The position with these `colours`. There is none only if it cannot be solved.
     pub(crate) fn position(&self, colours: &[u16]) -> Option<Vec<Item>> {
         let mut places = self.addresses.iter().zip(colours).zip(&self.goal_colours);
@@ -231,9 +236,8 @@ impl Items {
     /// The hash of a class needs all products of the symmetries, which the group's list may lack. One
     /// that would make them too many is left out.
     fn tabulate_symmetries(&mut self, group: &MoveGroup) {
-        let entries: usize = self.moves.iter().map(|it| it.results.len()).sum();
         // Each symmetry takes one of the hasher's bytes.
-        let most = 32 << (Self::MOST_ENTRIES / entries.max(1)).ilog2().min(2);
+        let most = 32 << (Self::MOST_ENTRIES / self.entries().max(1)).ilog2().min(2);
         // Of equal moves, a symmetry names the first.
         let moves = group.moves.iter().filter_map(|it| group.number_of(it)).collect();
         let identity = Symmetry { items: (0..self.contents.len() as Item).collect(), moves };

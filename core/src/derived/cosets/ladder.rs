@@ -28,6 +28,8 @@ use crate::{
 const FREE_WORK: f64 = 4096.0;
 /// The trials of the subgroups take about as long as so many nodes.
 const PRICE_OF_TRIALS: f64 = 1e6;
+/// Their hashers, which no lease covers, take up to about so many bytes for an entry of the moves.
+const BYTES_OF_TRIALS: usize = 512;
 /// A filter saves all but a fraction of a search, so it is worth building early.
 const DISCOUNT: f64 = 2.0;
 /// A step must make searches so many times faster.
@@ -40,7 +42,9 @@ pub(super) fn climb(
     memory: usize,
 ) -> Result<CosetTable, SetupError> {
     let stack = |number| Stack::new(rules, number, memory);
-    let (mut stacks, mut best, mut is_explored) = (vec![stack(0)], 0, false);
+    let (mut stacks, mut best) = (vec![stack(0)], 0);
+    let mut may_explore = rules.items.symmetries.len() > 1
+        && rules.items.entries() * BYTES_OF_TRIALS <= tables.setup.share_of_memory(1);
     stacks[0].grow_to(0, tables)?;
     loop {
         let (effort, node_time) = (stacks[best].effort_now(), stacks[best].node_time());
@@ -49,11 +53,11 @@ pub(super) fn climb(
         // Where no step fits the memory, another subgroup is worth as much as the next filter would be.
         let next_work = stacks[best].last_work() * rules.branching;
         let price = step.as_ref().map_or(next_work, |it| it.time / node_time / DISCOUNT);
-        if !is_explored && price > PRICE_OF_TRIALS && rules.items.symmetries.len() > 1 {
+        if may_explore && price > PRICE_OF_TRIALS {
             if !tables.setup.is_due(&tables.name("trials"), PRICE_OF_TRIALS as u64) {
                 break;
             }
-            is_explored = true;
+            may_explore = false;
             stacks.extend((1..=rules.explore(group)).map(stack));
             continue;
         }

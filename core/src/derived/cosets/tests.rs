@@ -145,7 +145,7 @@ fn every_table_is_a_bound_and_a_perimeter_is_all_but_exact() {
         let distances = torus.distances();
         for table in torus.tables(5) {
             let (reach, mut too_low) = (table.filters.len() as Cost, 0);
-            let sample = distances[..2000].iter().chain(distances.iter().step_by(41));
+            let sample = distances.iter().take(2000).chain(distances.iter().step_by(41));
             for (position, distance) in sample.clone() {
                 let estimate = Heuristic::estimate(&table, &torus, position);
                 assert!(estimate <= *distance, "{position:?} in {}", table.subgroup);

@@ -11,11 +11,11 @@ use super::{
 };
 use crate::{
     Cost, Limits, Monitor, PhaseEnd, Stop,
-    engines::{AStar, AnytimeBeam, BranchAndBound, FirstSolution, IdaStar},
+    engines::{
+        AStar, AnytimeBeam, BranchAndBound, FirstSolution, IdaStar, first_solution::MOST_MOVES,
+    },
 };
 
-/// The most moves of a puzzle's own first solution. A longer one takes seconds to write down.
-const MOST_MOVES: u64 = 1 << 24;
 /// The nodes that a search gets before tables are derived for it. Most small puzzles need no more.
 const NODES_WITHOUT_TABLES: u64 = 1 << 14;
 const NODES_OF_AN_EASY_PROOF: u64 = 1 << 19;

@@ -14,13 +14,9 @@ use super::{GroupSearch, Kept, Metered, Move};
 use crate::{
     INFINITE, Stop,
     control::{Setup, SetupError},
+    engines::first_solution::{MOST_MOVES, bytes_of_solution},
     group::{Match, MoveGroup},
 };
-
-/// A longer solution takes seconds to write down.
-const MOST_MOVES: u64 = 1 << 24;
-/// About what it takes to keep a move, to name it and to print it.
-const BYTES_FOR_A_MOVE: usize = 112;
 
 /// The table for all of the group's moves, unless its words grow too long.
 pub(super) fn table_of(
@@ -81,7 +77,7 @@ fn solve_with(search: &GroupSearch, table: &WordTable, attempts: usize) -> Resul
         let length = length as u64 + table.length_of(&choices);
         if length < shortest {
             shortest = length;
-            monitor.lease().grow(length as usize * BYTES_FOR_A_MOVE)?;
+            monitor.lease().grow(bytes_of_solution::<usize>(length as usize))?;
             let mut actions = prefix.actions;
             choices.iter().for_each(|&choice| table.spell(group, choice, &mut actions));
             meter.flush();
