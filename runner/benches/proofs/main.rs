@@ -140,8 +140,8 @@ impl Bench {
         let Some(data) = path_from("STATEWALK_DATA", "cube") else { return };
         for set in ["3x3x3-12", "3x3x3-13", "3x3x3-14"] {
             let file = |name: &str| data.join("permutation").join(name);
-            let files = [&file("3x3x3.tws"), &file(&format!("{set}.txt"))].map(PathBuf::as_path);
-            let [ours, peer] = self.race(checkout, files, Self::PATIENCE[1]);
+            let (definition, scrambles) = (&file("3x3x3.tws"), &file(&format!("{set}.txt")));
+            let [ours, peer] = self.race(checkout, [definition, scrambles], Self::PATIENCE[1]);
             let optima = fs::read_to_string(file(&format!("{set}.optimal"))).expect("the optima");
             assert_eq!(costs(&ours), numbers(&optima));
             compare(set, &ours, "twsearch", &peer);
