@@ -25,6 +25,8 @@ pub struct StateSet<'a, S, V = ()> {
 type Slot = u64;
 const TAG: Slot = !0 << 32;
 const SLOTS_IN_CACHE: usize = 1 << 14;
+/// With fewer, a search of some hundred states spends much of its time on growing a crowded table.
+const FIRST_SLOTS: usize = 1 << 10;
 
 /// Enough states for one [`StateSet::prefetch`].
 pub(crate) const LOOKUPS_AT_ONCE: usize = 64;
@@ -52,7 +54,7 @@ impl<'a, S: State, V> StateSet<'a, S, V> {
     pub(crate) fn with_values(monitor: &'a Monitor<'a>) -> Self {
         Self {
             states: Vec::new(),
-            slots: vec![0; 64],
+            slots: vec![0; FIRST_SLOTS],
             hasher: ahash::RandomState::new(),
             monitor,
             states_lease: monitor.lease(),

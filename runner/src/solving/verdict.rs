@@ -25,7 +25,8 @@ impl Verdict {
         (file, text): (&str, &str),
         solver: &Solver,
     ) -> Result<impl Iterator<Item = Self>, Failure> {
-        let answers = pair(&inputs.instances, text).map_err(|cause| Failure::at(file, cause))?;
+        let answers =
+            pair(&inputs.instances, text, solver).map_err(|cause| Failure::at(file, cause))?;
         Ok(answers.into_iter().enumerate().map(move |(index, (line, whole, answer))| {
             let instance = &inputs.instances[index];
             let total = instance.with_rules(solver, |it, _| replay(it, &whole, &answer));
@@ -57,7 +58,7 @@ type Line<'a> = (usize, Cow<'a, str>, Cow<'a, str>);
 
 /// One line for each instance. A blank line is the answer to an instance that is solved already,
 /// and otherwise only a gap; the number of lines tells which.
-fn pair<'a>(instances: &[Instance], text: &'a str) -> Result<Vec<Line<'a>>, String> {
+fn pair<'a>(instances: &[Instance], text: &'a str, solver: &Solver) -> Result<Vec<Line<'a>>, String> {
     let mismatch = |answers: usize, advice: &str| {
         format!(
             "{} for {}{advice}",
@@ -86,7 +87,7 @@ fn pair<'a>(instances: &[Instance], text: &'a str) -> Result<Vec<Line<'a>>, Stri
         return Ok(all);
     }
     let is_solved = |each: &Instance| {
-        each.with_rules(&Solver::new(), |it, _| it.verify("").is_ok()).unwrap_or(false)
+        each.with_rules(solver, |it, _| it.verify("").is_ok()).unwrap_or(false)
     };
     let is_solved: Vec<bool> = instances.iter().map(is_solved).collect();
     if is_solved.iter().filter(|&&is_solved| !is_solved).count() == filled.len() {
