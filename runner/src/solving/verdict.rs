@@ -58,7 +58,11 @@ type Line<'a> = (usize, Cow<'a, str>, Cow<'a, str>);
 
 /// One line for each instance. A blank line is the answer to an instance that is solved already,
 /// and otherwise only a gap; the number of lines tells which.
-fn pair<'a>(instances: &[Instance], text: &'a str, solver: &Solver) -> Result<Vec<Line<'a>>, String> {
+fn pair<'a>(
+    instances: &[Instance],
+    text: &'a str,
+    solver: &Solver,
+) -> Result<Vec<Line<'a>>, String> {
     let mismatch = |answers: usize, advice: &str| {
         format!(
             "{} for {}{advice}",
@@ -86,9 +90,8 @@ fn pair<'a>(instances: &[Instance], text: &'a str, solver: &Solver) -> Result<Ve
     if all.len() == instances.len() {
         return Ok(all);
     }
-    let is_solved = |each: &Instance| {
-        each.with_rules(solver, |it, _| it.verify("").is_ok()).unwrap_or(false)
-    };
+    let is_solved =
+        |each: &Instance| each.with_rules(solver, |it, _| it.verify("").is_ok()).unwrap_or(false);
     let is_solved: Vec<bool> = instances.iter().map(is_solved).collect();
     if is_solved.iter().filter(|&&is_solved| !is_solved).count() == filled.len() {
         let mut filled = filled.into_iter();

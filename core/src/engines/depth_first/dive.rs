@@ -75,12 +75,29 @@ pub(super) struct Dive<'a, 's, P: Puzzle> {
 
 impl<'a, 's, P: Puzzle> Dive<'a, 's, P> {
     const IS_SMALL: bool = size_of::<P::State>() <= 32 && !needs_drop::<P::State>();
+    /// With such states a call is much of a node's work, so one call searches two levels.
+    const IS_TINY: bool = Self::IS_SMALL && size_of::<P::State>() <= 16;
 
     /// Searches all that lies below `state` within the `budget`: the threshold less the cost so far, in
     /// the heuristic's units. Counting down keeps every sum that could overflow off the usual path.
     ///
     /// This alone is compiled for each heuristic. The caller works out `undo`, where it is a constant.
+    #[inline(never)]
     pub(super) fn descend<H: Heuristic<P>>(
+        &mut self,
+        heuristic: &H,
+        state: &P::State,
+        estimate: Cost,
+        budget: Cost,
+        undo: Option<P::Action>,
+        came_by: LastMove<P>,
+    ) -> Result<(), Ended> {
+        self.level::<H, true>(heuristic, state, estimate, budget, undo, came_by)
+    }
+
+    /// One level of a call of [`descend`](Self::descend). The compiler inlines no recursion by itself.
+    #[inline(always)]
+    fn level<H: Heuristic<P>, const IS_FIRST: bool>(
         &mut self,
         heuristic: &H,
         state: &P::State,
@@ -122,10 +139,13 @@ impl<'a, 's, P: Puzzle> Dive<'a, 's, P> {
                 }
                 let came_by =
                     LastMove { last: Some(action), previous: (!is_forced).then_some(state) };
-                if std::ptr::from_ref(&child).addr() > self.plain_floor {
-                    self.descend(heuristic, &child, estimate, left, puzzle.undo(action), came_by)
-                } else {
+                let undo = puzzle.undo(action);
+                if std::ptr::from_ref(&child).addr() <= self.plain_floor {
                     self.descend_with_checks(&child, estimate, left, came_by)
+                } else if const { IS_FIRST && Self::IS_TINY } {
+                    self.level::<H, false>(heuristic, &child, estimate, left, undo, came_by)
+                } else {
+                    self.descend(heuristic, &child, estimate, left, undo, came_by)
                 }
                 .inspect_err(|_| self.note_move(action))
             },
