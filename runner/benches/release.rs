@@ -10,7 +10,7 @@ const MANY_COLOURS: &str = "generate floodit --count 6 --seed 21 --set puzzle.wi
                             --set puzzle.height=16 --set puzzle.colours=12";
 
 /// A name, the arguments, and which lines of which data file are the input.
-const CASES: [(&str, &str, &str, usize, usize); 21] = [
+const CASES: [(&str, &str, &str, usize, usize); 23] = [
     ("pc19", "solve floodit-optimal", "floodit/pc19.txt", 0, 1000),
     ("b14c8", "solve floodit-optimal", "floodit/b14c8.txt", 0, 100),
     ("b18c6", "solve floodit-optimal", "floodit/b18c6.txt", 0, 100),
@@ -22,10 +22,12 @@ const CASES: [(&str, &str, &str, usize, usize); 21] = [
     ("ida-star", "solve tiles-manhattan", "tiles/korf-easy45.txt", 0, 45),
     ("ida-star-threads", "solve tiles-manhattan --threads 2", "tiles/korf100.txt", 2, 1),
     ("a-star", "solve tiles-manhattan --set engine.kind=a-star", "tiles/korf-easy45.txt", 0, 45),
-    ("korf100", "solve tiles", "tiles/korf100.txt", 0, 100),
+    ("korf100", "solve tiles --set engine.kind=ida-star", "tiles/korf100.txt", 0, 100),
+    ("korf100-auto", "solve tiles", "tiles/korf100.txt", 0, 100),
     ("24-puzzle", "solve tiles-24", "tiles/korf-felner50.txt", 37, 1),
     ("tiles-beam", "solve tiles-beam", "tiles/korf-felner50.txt", 0, 5),
-    ("microban", "solve sokoban", "sokoban/microban.xsb", 0, 1019),
+    ("microban", "solve sokoban --set engine.kind=a-star", "sokoban/microban.xsb", 0, 1019),
+    ("microban-auto", "solve sokoban", "sokoban/microban.xsb", 0, 1019),
     ("inverso", "solve inverso", "generate inverso --count 10000", 0, usize::MAX),
     ("lights-out", "solve lights-out", "generate lights-out --set puzzle.width=32", 0, usize::MAX),
     ("explore", "explore lights-out", "", 0, 0),

@@ -1,12 +1,10 @@
 //! The open nodes in the order of one priority: A*, ARA* and greedy search.
 
-use super::{Node, Order, Parent, Tree, TreeOptions};
+use super::{Node, Order, Parent, Tree, TreeOptions, earned_ties};
 use crate::{Cost, Guarantee, INFINITE, Lease, Stop, engines::TieBreak, store::AlternatingLists};
 
-/// The most nodes that are expanded together. Ties that are taken early may prove needless, so a
-/// search earns each with so many expansions.
+/// The most nodes that are expanded together.
 const MAX_TIES: usize = 32;
-const EXPANSIONS_PER_TIE: usize = 4096;
 /// After so many full batches in a row, plain A* has ties enough to go on in shards.
 const FULL_BATCHES: usize = 64;
 
@@ -146,7 +144,7 @@ impl Frontier {
                 }
             }
             let wanted = match takes_ties && batch == 1 {
-                true => (taken / EXPANSIONS_PER_TIE).clamp(1, MAX_TIES),
+                true => (earned_ties(taken as u64) as usize).clamp(1, MAX_TIES),
                 false => batch,
             };
             let mut most = self.highest_of_use(tree);

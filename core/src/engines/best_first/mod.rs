@@ -17,6 +17,13 @@ use self::pauses::Pauses;
 pub(super) use self::{frontier::Frontier, order::Order, space::grow};
 use crate::{Cost, Guarantee, INFINITE, Lease, Meter, Monitor, Stop};
 
+/// How many nodes of one priority may be expanded together. Ties that are taken early may prove
+/// needless, so a search earns them with its expansions.
+fn earned_ties(expanded: u64) -> u64 {
+    const EXPANSIONS_PER_TIE: u64 = 1024;
+    expanded / EXPANSIONS_PER_TIE
+}
+
 /// What an engine wants of its tree.
 #[derive(Clone, Copy)]
 pub(super) struct TreeOptions {

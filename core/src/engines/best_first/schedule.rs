@@ -5,7 +5,7 @@ use std::sync::{
     atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed},
 };
 
-use super::Pauses;
+use super::{Pauses, earned_ties};
 use crate::{
     Cost, INFINITE, Monitor, Stop,
     control::{Steps, lock},
@@ -13,8 +13,6 @@ use crate::{
 };
 
 pub(super) const SHARDS: usize = 8;
-/// Ties that are taken early may prove needless, so a search earns each with so many expansions.
-const EXPANSIONS_PER_TIE: u64 = 1024;
 const MAX_TIES: u64 = 8192;
 /// After so many rounds, the search borrows the cores that are idle by then.
 const ROUNDS_AT_ONCE: usize = 64;
@@ -95,7 +93,7 @@ impl Schedule {
                 (self.lookups.swap(0, Relaxed), self.duplicates.swap(0, Relaxed));
             self.are_duplicates_rare.store(duplicates * LOOKUPS_PER_DUPLICATE <= lookups, Relaxed);
         }
-        let ties = (monitor.expanded() / EXPANSIONS_PER_TIE).min(MAX_TIES);
+        let ties = earned_ties(monitor.expanded()).min(MAX_TIES);
         self.level.store(level, Relaxed);
         let quota = 1 + ties / SHARDS as u64;
         self.quota.store(quota, Relaxed);
