@@ -55,7 +55,10 @@ fn maze(data: &Path) {
     let lengths = |run: &Run| -> Vec<f64> {
         run.output.lines().map(|it| it.parse().expect("a length")).collect()
     };
-    assert_eq!(values, lengths(&plain));
+    let plain_lengths = lengths(&plain);
+    assert_eq!(values.len(), plain_lengths.len());
+    // The peer's whole costs round the diagonal.
+    assert!(values.iter().zip(plain_lengths).all(|(own, peer)| (own - peer).abs() < 1e-6));
     let [own, cut] = [values, lengths(&jumping)].map(|all| all.iter().sum::<f64>());
     assert!((0.95 * own..1.01 * own).contains(&cut), "{own} against {cut}");
     compare("a-star, maze512-32-9", &ours, "astar", &plain);

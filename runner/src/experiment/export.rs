@@ -65,6 +65,9 @@ struct Row<'a> {
     seed: u64,
     #[serde(flatten)]
     record: &'a Record,
+    /// The plan's. A superseded record has its own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    details: Option<&'a Map<String, Value>>,
     known_optimum: Option<&'a Number>,
     #[serde(flatten)]
     usage: &'a Usage,
@@ -132,6 +135,7 @@ fn current_rows(store: &Store, results: &Results, print: &mut Print) -> Result<(
             params: &job.variant.params,
             seed: job.seed,
             record: &entry.record,
+            details: Some(&job.instance.details).filter(|it| !it.is_empty()),
             known_optimum: job.instance.optimum(job.variant.reading),
             usage: &entry.usage,
             threads: job.variant.threads,
@@ -165,6 +169,7 @@ fn superseded_rows(store: &Store, plan: &Plan, print: &mut Print) -> Result<(), 
             params: &line.params,
             seed: line.key.seed,
             record: &line.record,
+            details: None,
             known_optimum: None,
             usage: &line.usage,
             threads: line.threads,

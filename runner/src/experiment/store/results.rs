@@ -5,6 +5,7 @@ use std::{
     rc::Rc,
 };
 
+use serde_json::Map;
 use statewalk_core::{Status, Stop};
 
 use super::{Journal, Line, Origin, Store, Usage};
@@ -72,14 +73,14 @@ impl<'a> Results<'a> {
         if self.get(job).is_some_and(|entry| entry.record.error.is_none()) {
             return;
         }
-        let Line { mut record, usage, origin, finished, .. } = line;
-        let instance = self.plan.job(job).instance;
-        record.instance.clone_from(&instance.name);
-        record.details.clone_from(&instance.details);
+        let Line { mut record, mut usage, origin, finished, .. } = line;
+        record.instance.clone_from(&self.plan.job(job).instance.name);
+        // The plan has them, once for all runs of the instance.
+        record.details = Map::new();
         record.moves.take_if(|_| self.moves == Moves::Drop);
         // As they are read, these have room for four entries or more, and most hold one.
         record.improvements.shrink_to_fit();
-        record.phases.shrink_to_fit();
+        usage.phases.shrink_to_fit();
         record.iterations.shrink_to_fit();
         let origin = self.origins.get(&origin).cloned().unwrap_or_else(|| origin.into());
         self.origins.insert(origin.clone());
