@@ -1,4 +1,4 @@
-//! Definitions of puzzles that nobody has tuned a solver for.
+//! Definitions of puzzles that no solver ships with.
 
 use statewalk_core::{
     Rng,

@@ -1,7 +1,7 @@
 //! Optimal solutions of permutation puzzles, beside twsearch and beside an earlier release.
 //! docs/benchmarks.md gives the method.
 //!
-//! Cases: `generated`, `cube`, `samples`, `layers`, `deep-cubes`, `random-cubes`, `threads`.
+//! Cases: `generated`, `fresh`, `cube`, `samples`, `layers`, `deep-cubes`, `random-cubes`, `threads`.
 
 mod definitions;
 #[path = "../support/mod.rs"]
@@ -24,8 +24,9 @@ struct Bench {
 fn main() {
     let bench = Bench { scratch: tempfile::tempdir().expect("a folder") };
     type Case = fn(&Bench, &Path);
-    let cases: [(_, _, Case); 6] = [
+    let cases: [(_, _, Case); 7] = [
         ("generated", "TWSEARCH", Bench::generated),
+        ("fresh", "TWSEARCH", Bench::fresh),
         ("cube", "TWSEARCH", Bench::cube),
         ("samples", "TWSEARCH", Bench::samples),
         ("layers", "TWSEARCH", Bench::layers),
@@ -127,12 +128,34 @@ impl Bench {
             ("four 7-cycles on 18 pieces", cycles(18, 4, 7, 2), [9, 11]),
         ];
         for (name, text, lengths) in puzzles {
-            let definition = &self.file("generated.tws", &text);
-            for (seed, length) in (7..).zip(lengths) {
-                let scrambles = &self.scrambles(definition, 8, length, seed);
-                let [ours, peer] = self.race(checkout, [definition, scrambles], Self::PATIENCE[1]);
-                compare(&format!("{name}, {length} moves"), &ours, "twsearch", &peer);
-            }
+            self.race_on(checkout, (name, &text), &lengths);
+        }
+    }
+
+    /// Nothing may be tuned on these.
+    fn fresh(&self, checkout: &Path) {
+        let puzzles = [
+            ("6×3 torus", torus(6, 3), 11),
+            ("5×4 torus", torus(5, 4), 11),
+            ("two rings of 9", rings(9, 2), 14),
+            ("two rings of 12", rings(12, 5), 12),
+            ("five 5-cycles on 17 pieces", cycles(17, 5, 5, 3), 13),
+            ("six 4-cycles on 16 pieces", cycles(16, 6, 4, 4), 14),
+            ("three 8-cycles on 19 pieces", cycles(19, 3, 8, 5), 12),
+            ("four 6-cycles on 22 pieces", cycles(22, 4, 6, 6), 12),
+        ];
+        for (name, text, length) in puzzles {
+            self.race_on(checkout, (name, &text), &[length]);
+        }
+    }
+
+    /// Races on a batch of scrambles of each of the `lengths`.
+    fn race_on(&self, checkout: &Path, (name, text): (&str, &str), lengths: &[usize]) {
+        let definition = &self.file("generated.tws", text);
+        for (seed, &length) in (7..).zip(lengths) {
+            let scrambles = &self.scrambles(definition, 8, length, seed);
+            let [ours, peer] = self.race(checkout, [definition, scrambles], Self::PATIENCE[1]);
+            compare(&format!("{name}, {length} moves"), &ours, "twsearch", &peer);
         }
     }
 
