@@ -8,6 +8,7 @@ mod bits;
 mod board;
 mod first_solution;
 mod game_id;
+mod parent;
 mod presses;
 mod read;
 mod rules;

@@ -14,6 +14,7 @@ use crate::{
     LightsOut,
     algebra::{Block, System},
     bits::{Bits, from_words},
+    parent::Parent,
 };
 
 /// All solutions are tried while they hold at most this many words together: some milliseconds.
@@ -32,15 +33,6 @@ pub struct Presses {
     guarantee: Guarantee,
     /// For an exact estimate, what is known of the last parent.
     last_parent: Option<Mutex<Option<Parent>>>,
-}
-
-/// One pass over a state's solutions gives the estimates of all its children.
-#[derive(Debug)]
-struct Parent {
-    lit: Bits,
-    /// The cells of its shortest solutions, and of those with one press more.
-    in_shortest: Bits,
-    in_next: Bits,
 }
 
 impl Presses {
@@ -109,38 +101,37 @@ impl Presses {
         Some(shortest.1)
     }
 
-    /// The exact estimate after pressing `cell` in `lit`, whose own is `shortest`. The child's
-    /// solutions are those of the parent with `cell` taken out, or else put in.
-    fn count_after(&self, lit: Bits, shortest: Cost, cell: usize) -> Option<Cost> {
+    /// The exact estimate after pressing `cell` in `lit`, whose own is `shortest`.
+    fn count_after(
+        &self,
+        lit: Bits,
+        shortest: Cost,
+        cell: usize,
+        toggled_by: impl Fn(usize) -> Bits,
+    ) -> Option<Cost> {
         // A thread that finds the memo in use counts for itself.
         let mut memo = self.last_parent.as_ref()?.try_lock().ok()?;
         let parent = match &mut *memo {
             Some(parent) if parent.lit == lit => parent,
-            stale => stale.insert(self.study(lit, shortest)?),
+            stale => {
+                let followed = stale.as_ref().and_then(|last| last.child(lit, toggled_by));
+                stale.insert(followed.or_else(|| self.study(lit, shortest))?)
+            }
         };
-        Some(if parent.in_shortest.contains(cell) {
-            shortest - 1
-        } else {
-            shortest + Cost::from(!parent.in_next.contains(cell))
-        })
+        Some(parent.count_after(shortest, cell))
     }
 
+    /// One pass over a state's solutions gives the estimates of all its children.
     fn study(&self, lit: Bits, shortest: Cost) -> Option<Parent> {
-        let mut unions = [Bits::default(); 2];
+        let mut parent = Parent::new(lit);
         vectorized(
             #[inline(always)]
             || {
-                self.blocks[0].each_solution(
-                    self.system.solve(lit)?,
-                    self.words,
-                    |&cells, count| {
-                        if let Some(union) = unions.get_mut((Cost::from(count) - shortest) as usize)
-                        {
-                            *union = *union | cells;
-                        }
-                    },
-                );
-                Some(Parent { lit, in_shortest: unions[0], in_next: unions[1] })
+                let solution = self.system.solve(lit)?;
+                self.blocks[0].each_solution(solution, self.words, |cells, count| {
+                    parent.add(cells, (Cost::from(count) - shortest) as usize);
+                });
+                Some(parent)
             },
         )
     }
@@ -165,7 +156,8 @@ impl<const WORDS: usize> Heuristic<LightsOut<WORDS>> for Presses {
         child: &[u64; WORDS],
     ) -> Cost {
         let [goal] = &puzzle.goals[..] else { return self.estimate(puzzle, child) };
-        self.count_after(from_words(parent) ^ from_words(goal), parent_estimate, cell.into())
+        let lit = from_words(parent) ^ from_words(goal);
+        self.count_after(lit, parent_estimate, cell.into(), |cell| puzzle.toggled_by(cell))
             .unwrap_or_else(|| self.estimate(puzzle, child))
     }
 

@@ -12,7 +12,7 @@ use statewalk_input::counted;
 use crate::{
     Board,
     algebra::System,
-    bits::{MAX_WORDS, from_words, to_words},
+    bits::{Bits, MAX_WORDS, from_words, to_words},
 };
 
 /// One board to solve, of at most `64 × WORDS` cells. `WORDS` is at most 16.
@@ -52,6 +52,10 @@ impl<const WORDS: usize> LightsOut<WORDS> {
 
     pub(crate) fn cells(&self) -> usize {
         self.toggled.len()
+    }
+
+    pub(crate) fn toggled_by(&self, cell: usize) -> Bits {
+        from_words(&self.toggled[cell])
     }
 }
 
@@ -172,7 +176,7 @@ impl<const WORDS: usize> Draw for LightsOut<WORDS> {
 
     fn describe(&self, lit: &Self::State, cell: u16) -> Option<Description> {
         let place = |cell: usize| (cell / self.board.width, cell % self.board.width);
-        let (lit, toggled) = (from_words(lit), from_words(&self.toggled[usize::from(cell)]));
+        let (lit, toggled) = (from_words(lit), self.toggled_by(cell.into()));
         let toggled = Vec::from_iter((0..self.cells()).filter(|&it| toggled.contains(it)));
         let (row, column) = place(cell.into());
         let off = toggled.iter().filter(|&&it| lit.contains(it)).count();

@@ -50,6 +50,40 @@ fn the_estimate_is_the_smallest_set_of_presses_for_every_state() {
 }
 
 #[test]
+fn updates_agree_with_fresh_estimates_on_the_way_to_the_goal() {
+    let rng = &mut Rng::seed_from_u64(5);
+    // Eight sets of three equal presses have more shortest solutions than are kept.
+    let triples = Vec::from_iter((0..24).map(|cell| format!("{:024b}", 0b111 << (cell / 3 * 3))));
+    let mut cases = vec![
+        (json!({"matrix": triples}), Some([(1 << 24) - 1])),
+        (json!({"width": 5}), None),
+        (json!({"width": 6, "wrap": true}), None),
+        (json!({"width": 5, "toggle": "king"}), None),
+    ];
+    cases.extend((10..=18).map(|rank| (json!({"matrix": matrix(20, rank, rng)}), None)));
+    for (keys, start) in cases {
+        let puzzle = random::<1>(keys.clone(), rng);
+        let bound = Presses::bound(&puzzle);
+        let mut lit = start.unwrap_or(puzzle.start());
+        while !puzzle.is_goal(&lit) {
+            let estimate = bound.estimate(&puzzle, &lit);
+            let mut children = Vec::new();
+            for cell in puzzle.actions(&lit) {
+                let mut child = lit;
+                puzzle.apply(&mut child, cell);
+                let updated = bound.update(&puzzle, &lit, estimate, cell, &child);
+                assert_eq!(updated, bound.estimate(&puzzle, &child), "{keys}: {lit:?}, {cell}");
+                children.push((child, updated));
+            }
+            if rng.random_bool(0.8) {
+                children.retain(|&(_, updated)| updated < estimate);
+            }
+            lit = children[rng.random_range(0..children.len())].0;
+        }
+    }
+}
+
+#[test]
 fn with_too_many_solutions_the_bound_holds_and_the_ranking_claims_nothing() {
     let rng = &mut Rng::seed_from_u64(2);
     let puzzle = random::<1>(json!({"matrix": matrix(30, 4, rng)}), rng);
@@ -72,6 +106,7 @@ fn engines_go_straight_to_the_optimum_on_large_boards() {
         json!({"width": 10, "toggle": "king"}),
         json!({"width": 19}),
         json!({"width": 20}),
+        json!({"width": 32}),
     ];
     for keys in cases {
         let puzzle = random::<16>(keys, rng);
