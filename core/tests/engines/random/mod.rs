@@ -125,9 +125,13 @@ impl Case {
     }
 
     /// Whether the engine walks every path, of which a few hundred states can have more than any run
-    /// could try. It may then run out of nodes, but what it says must still be true.
+    /// could try. So can fewer, if moves are free and the table that it is given cannot hold them. It
+    /// may then run out of nodes, but what it says must still be true.
     fn has_too_many_paths(&self, engine: &Choice) -> bool {
-        self.puzzle.arcs.len() > 32 && ["bts", "ida-star"].contains(&engine.kind)
+        let (arcs, table) = (&self.puzzle.arcs, engine.keys["table"].as_u64().unwrap_or(0));
+        let has_free_moves = arcs.iter().flatten().any(|&(_, _, cost)| cost == 0);
+        let lacks_room = has_free_moves && (1..arcs.len() as u64).contains(&table);
+        (arcs.len() > 32 || lacks_room) && ["bts", "ida-star"].contains(&engine.kind)
     }
 
     fn solver(&self, nodes: u64) -> Solver {
