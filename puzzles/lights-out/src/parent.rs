@@ -46,15 +46,20 @@ impl Parent {
         }
     }
 
-    /// The same for `lit`, if a press of a shortest solution leads there. Solutions without that
-    /// press fall two further behind, so the kept ones are all that matter.
-    pub(crate) fn child(&self, lit: Bits, toggled_by: impl Fn(usize) -> Bits) -> Option<Self> {
-        let solutions = self.solutions.as_ref()?;
-        let cell = self.cells[0].iter().find(|&cell| self.lit ^ toggled_by(cell) == lit)?;
-        let mut child = Self::new(lit);
-        for &(solution, excess) in solutions.iter().filter(|it| it.0.contains(cell)) {
-            child.add(&(solution ^ Bits::from_iter([cell])), excess);
+    /// Moves on to `lit` if a press of a shortest solution leads there, and tells whether it did.
+    /// Solutions without that press fall two further behind, so the kept ones are all that matter.
+    pub(crate) fn follow(&mut self, lit: Bits, toggled_by: impl Fn(usize) -> Bits) -> bool {
+        let Some(solutions) = &mut self.solutions else { return false };
+        let change = self.lit ^ lit;
+        let Some(cell) = self.cells[0].iter().find(|&cell| toggled_by(cell) == change) else {
+            return false;
+        };
+        solutions.retain(|(solution, _)| solution.contains(cell));
+        (self.lit, self.cells) = (lit, [Bits::default(); 2]);
+        for (solution, excess) in solutions {
+            *solution = *solution ^ Bits::from_iter([cell]);
+            self.cells[*excess] = self.cells[*excess] | *solution;
         }
-        Some(child)
+        true
     }
 }

@@ -111,14 +111,10 @@ impl Presses {
     ) -> Option<Cost> {
         // A thread that finds the memo in use counts for itself.
         let mut memo = self.last_parent.as_ref()?.try_lock().ok()?;
-        let parent = match &mut *memo {
-            Some(parent) if parent.lit == lit => parent,
-            stale => {
-                let followed = stale.as_ref().and_then(|last| last.child(lit, toggled_by));
-                stale.insert(followed.or_else(|| self.study(lit, shortest))?)
-            }
-        };
-        Some(parent.count_after(shortest, cell))
+        if !memo.as_mut().is_some_and(|last| last.lit == lit || last.follow(lit, toggled_by)) {
+            *memo = self.study(lit, shortest);
+        }
+        Some(memo.as_ref()?.count_after(shortest, cell))
     }
 
     /// One pass over a state's solutions gives the estimates of all its children.
